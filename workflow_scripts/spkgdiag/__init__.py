@@ -1,0 +1,1 @@
+"""Learn to diagnose from patient-doctor dialogues. Research software, not a medical device."""

@@ -1,0 +1,36 @@
+"""Array types, and `.npz` files of dense and sparse arrays."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import NDArray
+
+from spkgdiag.common.files import reading, writing
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.signedinteger[Any]]
+Mask = NDArray[np.bool_]
+
+_CSR_PARTS = ("data", "indices", "indptr", "shape")
+
+
+def save_arrays(path: Path, **arrays: NDArray[Any] | sp.csr_array) -> None:
+    flat: dict[str, Any] = {}
+    for name, array in arrays.items():
+        if sp.issparse(array):
+            flat |= {f"{name}.{part}": getattr(array, part) for part in _CSR_PARTS}
+        else:
+            flat[name] = array
+    with writing(path) as draft, draft.open("wb") as file:
+        np.savez(file, allow_pickle=False, **flat)
+
+
+def load_arrays(path: Path) -> dict[str, Any]:
+    with reading(path), path.open("rb") as file:
+        arrays = dict(np.load(file))
+    for name in [key.removesuffix(".indptr") for key in arrays if key.endswith(".indptr")]:
+        data, indices, indptr, shape = (arrays.pop(f"{name}.{part}") for part in _CSR_PARTS)
+        arrays[name] = sp.csr_array((data, indices, indptr), shape=tuple(shape))
+    return arrays

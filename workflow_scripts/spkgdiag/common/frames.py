@@ -1,0 +1,25 @@
+"""Tables on disk: Parquet between stages, CSV for people."""
+
+from pathlib import Path
+
+import polars as pl
+import polars.selectors as cs
+
+from spkgdiag.common.files import reading, writing
+
+
+def save_frame(path: Path, frame: pl.DataFrame) -> None:
+    with writing(path) as draft:
+        frame.write_parquet(draft)
+
+
+def load_frame(path: Path) -> pl.DataFrame:
+    with reading(path):
+        return pl.read_parquet(path, glob=False)
+
+
+def save_csv(path: Path, frame: pl.DataFrame) -> None:
+    """Write a CSV in which no text cell can run as a spreadsheet formula."""
+    inert = frame.with_columns(cs.string().str.replace(r"^([=+\-@\t\r])", "'$1"))
+    with writing(path) as draft:
+        inert.write_csv(draft)

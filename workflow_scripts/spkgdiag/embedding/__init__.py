@@ -1,0 +1,1 @@
+"""From symptom phrases to vectors."""

@@ -1,0 +1,8 @@
+"""Which encoder turns phrases into vectors."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class EmbeddingSettings:
+    model: str

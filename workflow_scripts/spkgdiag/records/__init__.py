@@ -1,0 +1,1 @@
+"""The record schema, and readers that produce it."""

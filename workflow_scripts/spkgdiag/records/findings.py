@@ -1,0 +1,40 @@
+"""Findings as a vocabulary and as record-by-symptom matrices."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from spkgdiag.records.schema import SOURCES, Source, Status
+
+
+def flatten(findings: pl.Series) -> pl.DataFrame:
+    """A row a finding, with the position of its `record`."""
+    nested = findings.to_frame("finding").with_row_index("record")
+    return nested.filter(pl.col("finding").list.len() > 0).explode("finding").unnest("finding")
+
+
+def vocabulary(findings: pl.Series) -> list[str]:
+    """The distinct symptoms, sorted. Every stage numbers symptoms in this order."""
+    return flatten(findings)["symptom"].unique().sort().to_list()
+
+
+def incidence(
+    findings: pl.Series,
+    symptoms: Sequence[str],
+    status: Status = "present",
+    sources: Collection[Source] = SOURCES,
+) -> sp.csr_array:
+    """1 where a record's last word on a symptom, among `sources`, has this status."""
+    columns = pl.DataFrame({"symptom": symptoms}, {"symptom": pl.String}).with_row_index("column")
+    cells = (
+        flatten(findings)
+        .filter(pl.col("source").is_in(list(sources)))
+        .unique(["record", "symptom"], keep="last")
+        .filter(pl.col("status") == status)
+        .join(columns, on="symptom")
+    )
+    coordinates = tuple(cells[axis].to_numpy().astype(np.int32) for axis in ("record", "column"))
+    ones = np.ones(len(cells), np.float32)
+    return sp.csr_array((ones, coordinates), shape=(len(findings), len(symptoms)))

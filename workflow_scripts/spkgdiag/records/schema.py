@@ -1,0 +1,43 @@
+"""A dataset is one table, a row a record."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, get_args
+
+import polars as pl
+
+Status = Literal["present", "absent", "uncertain"]
+Source = Literal["explicit", "implicit"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+SOURCES: tuple[Source, ...] = get_args(Source)
+
+FINDINGS = pl.List(
+    pl.Struct({"symptom": pl.String, "status": pl.String, "source": pl.String, "quote": pl.String})
+)
+"""A record's findings, in the order they came up. Null where nobody has annotated it."""
+
+RECORD = pl.Schema(
+    {
+        "id": pl.String(),
+        "patient": pl.String(),
+        "training": pl.Boolean(),
+        "label": pl.String(),
+        "text": pl.String(),
+        "findings": FINDINGS,
+    }
+)
+
+
+def finding(
+    symptom: str, status: Status = "present", source: Source = "explicit", quote: str | None = None
+) -> dict[str, str | None]:
+    return {"symptom": symptom, "status": status, "source": source, "quote": quote}
+
+
+def record_table(rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
+    return pl.DataFrame(list(rows), schema=RECORD)
+
+
+def withhold_test_labels(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The records without their test labels, and those labels, for evaluation alone."""
+    blinded = records.with_columns(label=pl.when("training").then("label"))
+    return blinded, records.filter(~pl.col("training")).select("id", "label")
