@@ -1,0 +1,1 @@
+"""The shared-symptom graph: index, adjacency, neighbours and subgraphs."""

@@ -1,0 +1,52 @@
+"""The adjacency A (Eq. 3). It is far from sparse, so it is made a block of rows at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import scipy.sparse as sp
+
+from spkgdiag.common.arrays import Integers
+from spkgdiag.common.errors import InputError
+from spkgdiag.common.progress import progress
+from spkgdiag.graph.index import SymptomIndex
+
+CELLS_PER_BLOCK = 2**24
+BYTES_PER_EDGE = 5  # An int32 column and a bool.
+ROWS_TO_ESTIMATE_FROM = 512
+
+
+def adjacency_rows(index: SymptomIndex, rows: Integers) -> sp.csr_array:
+    """These rows of A, without self-loops."""
+    block = index.symptoms[rows].astype(bool) @ index.patients.astype(bool)
+    block.data[block.indices == np.repeat(rows, np.diff(block.indptr))] = False
+    block.eliminate_zeros()
+    return block
+
+
+def adjacency_blocks(index: SymptomIndex, rows: Integers) -> Iterator[sp.csr_array]:
+    height = max(1, CELLS_PER_BLOCK // index.symptoms.shape[0])
+    starts = range(0, len(rows), height)
+    for start in progress(starts, len(starts), "row blocks"):
+        yield adjacency_rows(index, rows[start : start + height])
+
+
+def estimate_edges(index: SymptomIndex) -> int:
+    """The entries of A, from a sample of its rows."""
+    patients = index.symptoms.shape[0]
+    rows = np.random.default_rng(0).permutation(patients)[:ROWS_TO_ESTIMATE_FROM]
+    sampled = sum(block.nnz for block in adjacency_blocks(index, rows))
+    return int(sampled * patients // len(rows))
+
+
+def whole_adjacency(index: SymptomIndex, max_gb: float) -> sp.csr_array:
+    edges = estimate_edges(index)
+    if (gb := edges * BYTES_PER_EDGE / 1e9) > max_gb:
+        raise InputError(
+            f"The whole adjacency has about {edges:,} entries and would take {gb:.3g} GB, over "
+            f"the limit of {max_gb:g} GB. No stage needs it. To write it anyway, raise "
+            "adjacency.max_gb; building it takes twice that much memory."
+        )
+    blocks = adjacency_blocks(index, np.arange(index.symptoms.shape[0]))
+    adjacency = sp.vstack(list(blocks), format="csr")
+    adjacency.sort_indices()
+    return adjacency
