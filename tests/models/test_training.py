@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from spkgdiag.common.device import resolve_device
+from spkgdiag.common.errors import InputError
+from spkgdiag.models.recipes import Recipe
+from spkgdiag.models.training import shuffled_batches, train_and_predict
+from tests.cohorts import Cohort, random_cohort
+
+RECIPE = Recipe(width=16, layers=1, dropout=0.2, learning_rate=0.05, batch_size=8, epochs=4)
+DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
+
+
+def labels_of(cohort):
+    return np.array([0 in symptoms for symptoms in cohort.sets], int)
+
+
+def probabilities(cohort, recipe=RECIPE, seeds=(0,), device="cpu"):
+    cohort = replace(cohort, vectors=cohort.vectors.astype(np.float32))
+    labels = labels_of(cohort)[cohort.training]
+    return train_and_predict(cohort.graph(), labels, recipe, seeds, device)
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("layers", [1, 2])
+def test_it_learns(layers, device):
+    cohort = random_cohort(0, patients=400, symptoms=5, width=12)
+    predicted = probabilities(cohort, replace(RECIPE, layers=layers), [0, 1], device).argmax(2)
+    assert (predicted == labels_of(cohort)[~cohort.training]).mean() > 0.9
+
+
+def test_a_seed_gives_the_same_model_alone_as_stacked():
+    cohort = random_cohort(1)
+    stacked, alone = probabilities(cohort, seeds=[3, 7]), probabilities(cohort, seeds=[7])
+    np.testing.assert_allclose(stacked[1], alone[0], atol=1e-4)
+    assert not np.allclose(stacked[0], stacked[1], atol=1e-2)
+
+
+@pytest.mark.parametrize("layers", [1, 2])
+def test_a_prediction_does_not_depend_on_the_other_test_patients(layers):
+    cohort, recipe = random_cohort(2, patients=80), replace(RECIPE, layers=layers)
+    among_others = replace(cohort, training=np.arange(80) < 29)
+    alone = Cohort(cohort.sets[:30], cohort.vectors, np.arange(30) < 29)
+    expected = probabilities(among_others, recipe)[:, :1]
+    np.testing.assert_allclose(probabilities(alone, recipe), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("layers", [1, 2])
+def test_patients_without_symptoms_or_neighbours_are_predicted(layers):
+    sets = [{0}, set(), {1}, set(), {2}]
+    cohort = Cohort(sets, np.eye(3), np.arange(5) < 3)
+    assert probabilities(cohort, replace(RECIPE, layers=layers)).sum(2) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("records", "sizes"), [(17, [8, 8]), (18, [8, 8, 2]), (3, [3])])
+def test_only_a_last_batch_of_one_is_dropped(records, sizes):
+    batches = shuffled_batches(records, 8, [torch.Generator()])
+    assert [batch.shape[1] for batch in batches] == sizes
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+def test_asking_for_a_missing_gpu_is_an_error():
+    assert resolve_device("auto") == "cpu"
+    with pytest.raises(InputError, match="sees no GPU"):
+        resolve_device("cuda")

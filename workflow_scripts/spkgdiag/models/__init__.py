@@ -1,0 +1,1 @@
+"""The message-passing network, its training, and the baselines."""
