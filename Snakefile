@@ -1,0 +1,43 @@
+# ingest → extract → embed ────┐
+#             └────→ adjacency ┴→ sample → train → evaluate → tables
+import sys
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+ROOT = Path(workflow.basedir)
+sys.path.insert(0, str(ROOT / "workflow_scripts"))
+
+
+configfile: ROOT / "config/config.yaml"
+
+
+include: "rules/common.smk"
+include: "rules/ingest.smk"
+include: "rules/extract.smk"
+include: "rules/embed.smk"
+include: "rules/adjacency.smk"
+include: "rules/sample.smk"
+include: "rules/train.smk"
+include: "rules/evaluate.smk"
+include: "rules/tables.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        "results/table1.csv",
+
+
+onstart:
+    RUN.start()
+
+
+onsuccess:
+    RUN.succeed()
+
+
+onerror:
+    RUN.fail()

@@ -1,0 +1,38 @@
+rule adjacency:
+    """Index patients by symptom. Any block of the adjacency follows from this."""
+    input:
+        findings=rules.extract.output.findings,
+    output:
+        index_file="results/{dataset}/index.npz",
+    log:
+        "results/logs/{dataset}/adjacency.log",
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        **JOBS.params("adjacency"),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule whole_adjacency:
+    """Optional: all of the adjacency, which no stage needs."""
+    input:
+        index_file=rules.adjacency.output.index_file,
+    output:
+        adjacency="results/{dataset}/adjacency.npz",
+    log:
+        "results/logs/{dataset}/whole_adjacency.log",
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=round(500 + 2000 * CONFIG.adjacency.max_gb),
+        runtime=30,
+    params:
+        **JOBS.params("whole_adjacency", max_gb=CONFIG.adjacency.max_gb),
+    shell:
+        "{params.command} {log:q}"

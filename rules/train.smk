@@ -1,0 +1,51 @@
+rule train:
+    """Train the network. One thread is as fast at this size, and fixes the order of every sum."""
+    input:
+        records=rules.ingest.output.records,
+        index_file=rules.adjacency.output.index_file,
+        embeddings=rules.embed.output.embeddings,
+        subgraphs=rules.sample.output.subgraphs,
+    output:
+        predictions="results/{dataset}/methods/{method}/predictions.npz",
+    log:
+        "results/logs/{dataset}/train_{method}.log",
+    wildcard_constraints:
+        method=one_of(name for name in METHODS if METHODS[name].uses_graph),
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=120,
+    params:
+        **JOBS.params(
+            "train",
+            recipe=lambda w: getattr(CONFIG.recipes, w.method),
+            seeds=CONFIG.seeds,
+            device=CONFIG.device,
+        ),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule train_baseline:
+    """Train a method that needs no graph."""
+    input:
+        records=rules.ingest.output.records,
+        findings=rules.extract.output.findings,
+    output:
+        predictions="results/{dataset}/methods/{method}/predictions.npz",
+    log:
+        "results/logs/{dataset}/train_{method}.log",
+    wildcard_constraints:
+        method=one_of(name for name in METHODS if not METHODS[name].uses_graph),
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=60,
+    params:
+        **JOBS.params("train_baseline", seeds=CONFIG.seeds),
+    shell:
+        "{params.command} {log:q}"

@@ -1,0 +1,58 @@
+import pytest
+
+from tests.workflow.project import write_records
+
+pytestmark = pytest.mark.xdist_group("workflow")
+
+FROM_TRAIN = {"train", "evaluate"}
+FROM_SAMPLE = {"sample", *FROM_TRAIN}
+FROM_EMBED = {"embed", *FROM_SAMPLE}
+FROM_EXTRACT = {"extract", "adjacency", "train_baseline", *FROM_EMBED}
+
+
+def in_both(rules):
+    return {"north": rules, "south": rules} if rules else {}
+
+
+@pytest.mark.parametrize(
+    ("change", "rules"),
+    [
+        ({"recipes": {"paper": {"learning_rate": 0.5}}}, FROM_TRAIN),
+        ({"seeds": [1, 0]}, {"train_baseline", *FROM_TRAIN}),
+        ({"sampling": {"k": 3}}, FROM_SAMPLE),
+        ({"sampling": {"k": 2, "hops": 8}}, FROM_SAMPLE),
+        ({"embedding": {"model": "another"}}, FROM_EMBED),
+        ({"cache_dir": "elsewhere"}, set()),
+    ],
+)
+def test_a_setting_reruns_from_its_own_stage(project, change, rules):
+    project.configure(**change)
+    assert project.stale() == in_both(rules)
+
+
+@pytest.mark.parametrize(
+    ("module", "rules"),
+    [
+        ("reporting/metrics.py", {"evaluate"}),
+        ("models/mpnn.py", FROM_TRAIN),
+        ("graph/hops.py", FROM_SAMPLE),
+        ("embedding/cache.py", FROM_EMBED),
+        ("extraction/annotations.py", FROM_EXTRACT),
+    ],
+)
+def test_an_edit_reruns_the_stages_that_use_the_module(project, module, rules):
+    with (project.folder / "workflow_scripts/spkgdiag" / module).open("a") as file:
+        file.write("EDITED = True\n")
+    assert project.stale() == in_both(rules)
+
+
+def test_touching_code_reruns_nothing(project):
+    for pattern in ("*.py", "*.smk", "*.yaml", "Snakefile"):
+        for path in project.folder.rglob(pattern):
+            path.touch()
+    assert "Nothing to be done" in project.run()
+
+
+def test_one_dataset_s_change_leaves_the_other_alone(project):
+    write_records(project.folder / "north.jsonl", 50, seed=5)
+    assert project.stale() == {"north": {"ingest", *FROM_EXTRACT}}

@@ -1,0 +1,1 @@
+"""What the Snakemake rules need: the config, job wiring and staleness."""

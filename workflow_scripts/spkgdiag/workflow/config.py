@@ -1,0 +1,108 @@
+"""The workflow's config: a closed schema, with errors that suggest the remedy."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args, get_type_hints
+
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, with_config
+from pydantic_core import ErrorDetails
+
+from spkgdiag.common.device import Device
+from spkgdiag.common.errors import InputError, did_you_mean
+from spkgdiag.embedding.settings import EmbeddingSettings
+from spkgdiag.graph.settings import SamplingSettings
+from spkgdiag.models.methods import MethodName
+from spkgdiag.models.recipes import Recipe
+from spkgdiag.records.catalogue import BENCHMARKS, BenchmarkName
+from spkgdiag.records.settings import DatasetSettings
+
+T = TypeVar("T")
+
+DATASET_NAME = r"\w[\w.-]*"
+RESERVED_NAMES = {*BENCHMARKS, "benchmarks", "figures", "logs"}
+
+
+def _without_repeats(items: list[T]) -> list[T]:
+    return list(dict.fromkeys(items))
+
+
+def _usable_as_folder(name: str) -> str:
+    if name.casefold() in RESERVED_NAMES:
+        raise ValueError(f"the name '{name}' is taken by another results folder; choose another")
+    if not re.fullmatch(DATASET_NAME, name):
+        raise ValueError("a dataset's name may have only letters, digits, '_', '-' and '.'")
+    return name
+
+
+Distinct = Annotated[list[T], AfterValidator(_without_repeats)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+@dataclass(frozen=True)
+class BenchmarkSettings:
+    names: Distinct[BenchmarkName]
+    mirror: Path
+    host: str
+
+
+@dataclass(frozen=True)
+class AdjacencySettings:
+    max_gb: Annotated[float, Field(gt=0)]
+
+
+@dataclass(frozen=True)
+class Recipes:
+    paper: Recipe
+
+
+@with_config(extra="forbid", allow_inf_nan=False)
+@dataclass(frozen=True)
+class Config:
+    seeds: Annotated[Distinct[Seed], Field(min_length=1)]
+    methods: Annotated[Distinct[MethodName], Field(min_length=1)]
+    device: Device
+    cache_dir: Path
+    benchmarks: BenchmarkSettings
+    datasets: dict[Annotated[str, AfterValidator(_usable_as_folder)], DatasetSettings]
+    embedding: EmbeddingSettings
+    adjacency: AdjacencySettings
+    sampling: SamplingSettings
+    recipes: Recipes
+
+
+SCHEMA = TypeAdapter(Config)
+
+
+def parse_config(raw: Mapping[str, Any]) -> Config:
+    try:
+        return SCHEMA.validate_python(raw)
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing, and is the better clue.
+        first = min(error.errors(), key=lambda fault: fault["type"] == "missing")
+        raise InputError(_explain(first)) from None
+
+
+def _explain(fault: ErrorDetails) -> str:
+    path = [str(part) for part in fault["loc"] if isinstance(part, str) and part != "[key]"]
+    key = ".".join(path)
+    match fault["type"]:
+        case "unexpected_keyword_argument":
+            return f"The config has no key '{key}'. {did_you_mean(path[-1], _keys(path[:-1]))}"
+        case "missing":
+            return f"The config needs the key '{key}'."
+        case "literal_error":
+            choices = re.findall(r"'([^']*)'", fault["ctx"]["expected"])
+            hint = did_you_mean(str(fault["input"]), choices)
+            return f"The config's '{key}' can't be '{fault['input']}'. {hint}"
+        case "list_type":
+            return f"The config's '{key}' is a list. Did you mean [{fault['input']}]?"
+    return f"The config's '{key}' is wrong: {fault['msg'].removeprefix('Value error, ')}."
+
+
+def _keys(path: Sequence[str]) -> list[str]:
+    section: Any = Config
+    for key in path:
+        section = get_type_hints(section)[key] if is_dataclass(section) else get_args(section)[1]
+    return [field.name for field in fields(section)]

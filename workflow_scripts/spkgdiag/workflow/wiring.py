@@ -1,0 +1,43 @@
+"""How a rule calls its entry script."""
+
+import json
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from spkgdiag.workflow.staleness import code_digest
+
+
+@dataclass(frozen=True)
+class Jobs:
+    python: str
+    scripts: Path
+    untracked: dict[str, Any]
+    """Settings that change no result, and so rerun nothing."""
+
+    def params(self, script: str, **settings: Any) -> dict[str, str | Callable[..., str]]:
+        """A rule's params. The job reruns when its `settings` or its `code` change.
+
+        A setting may be a function of the wildcards. The script's `main` is passed, by name,
+        those of the settings, inputs, outputs and wildcards that it asks for.
+        """
+        path = self.scripts / f"{script}.py"
+
+        def tracked(wildcards: Any) -> str:
+            return _json({k: v(wildcards) if callable(v) else v for k, v in settings.items()})
+
+        # Snakemake doesn't track a param that takes `input`, so moving the checkout is free.
+        def command(wildcards: Any, input: Any, output: Any, threads: int) -> str:
+            named = {**dict(wildcards.items()), **dict(input.items()), **dict(output.items())}
+            context = _json({**self.untracked, **named, "threads": threads})
+            return shlex.join([self.python, str(path), context, tracked(wildcards)])
+
+        return {"settings": tracked, "code": code_digest(path), "command": command}
+
+
+def _json(values: dict[str, Any]) -> str:
+    return json.dumps(to_jsonable_python(values), sort_keys=True, ensure_ascii=False)
