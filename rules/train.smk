@@ -1,5 +1,5 @@
 rule train:
-    """Train the network. One thread is as fast at this size, and fixes the order of every sum."""
+    """Train the network for every seed."""
     input:
         records=rules.ingest.output.records,
         index_file=rules.adjacency.output.index_file,
@@ -13,7 +13,7 @@ rule train:
         method=one_of(name for name in METHODS if METHODS[name].uses_graph),
     conda:
         "../envs/cpu.yaml"
-    threads: 1
+    threads: min(MANY_THREADS, len(CONFIG.seeds))
     resources:
         mem_mb=2000,
         runtime=120,

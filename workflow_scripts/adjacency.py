@@ -14,4 +14,5 @@ def main(findings: Path, index_file: Path) -> None:
     save_arrays(index_file, **vars(SymptomIndex.of(incidence(found, vocabulary(found)))))
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -10,4 +10,5 @@ def main(table: Path) -> None:
     write_all_metrics(table)
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

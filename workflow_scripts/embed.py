@@ -20,4 +20,5 @@ def main(
     save_arrays(embeddings, vectors=vectors)
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -17,4 +17,5 @@ def main(predictions: Path, test_labels: Path, metrics: Path, about: dict[str, s
     save_frame(metrics, described.select("dataset", "method", pl.exclude("dataset", "method")))
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -11,4 +11,5 @@ def main(records: Path, findings: Path) -> None:
     save_frame(findings, annotated_findings(load_frame(records)).to_frame())
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

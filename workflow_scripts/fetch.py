@@ -12,4 +12,5 @@ def main(names: list[str], mirror: Path, host: str, cache_dir: Path, folder: Pat
     fetch_files(files, mirror, host, cache_dir / "benchmarks", folder)
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -28,4 +28,5 @@ def main(
     logging.getLogger("spkgdiag").info("%d training and %d test records", *counts)
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -22,4 +22,5 @@ def main(
     save_arrays(subgraphs, **vars(sample_subgraphs(symptoms, vectors, training, sampling, threads)))
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

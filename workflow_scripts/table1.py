@@ -11,4 +11,5 @@ def main(metrics: list[Path], table: Path) -> None:
     save_csv(table, table1(load_metrics(metrics)))
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

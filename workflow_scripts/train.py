@@ -23,6 +23,7 @@ def main(
     recipe: Recipe,
     seeds: list[int],
     device: Device,
+    threads: int,
 ) -> None:
     table = load_frame(records)
     graph = PatientGraph(
@@ -32,8 +33,9 @@ def main(
         load_arrays(subgraphs)["members"],
     )
     classes, labels = number_classes(table.filter("training")["label"])
-    scores = train_and_predict(graph, labels, recipe, seeds, resolve_device(device))
+    scores = train_and_predict(graph, labels, recipe, seeds, resolve_device(device), threads)
     save_arrays(predictions, **vars(Predictions(scores, classes, np.array(seeds))))
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

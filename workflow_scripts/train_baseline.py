@@ -20,4 +20,5 @@ def main(method: str, records: Path, findings: Path, predictions: Path, seeds: l
     save_arrays(predictions, **vars(Predictions(scores, classes, np.array(seeds))))
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -17,4 +17,5 @@ def main(index_file: Path, adjacency: Path, max_gb: float) -> None:
         sp.save_npz(file, matrix, compressed=False)
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -11,7 +11,7 @@ from spkgdiag.models.inputs import GatheredInputs, SubgraphInputs
 from spkgdiag.models.network import Network
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.models.stacked import StackedDropout
-from spkgdiag.models.training import fit, loss, shuffled_batches
+from spkgdiag.models.training import fit, loss
 from tests import oracle
 from tests.cohorts import dxy_cohort, needs_mirror, random_cohort
 
@@ -92,10 +92,10 @@ def test_training_follows_adagrad_with_cosine_annealing():
     inputs, network = build(cohort, GatheredInputs, 1, seeds)
     records, literal = torch.tensor(np.flatnonzero(cohort.training)), literal_model(cohort, 1)
     parameters = {name: p.requires_grad_() for name, p in one_seed(network, 1).items()}
-    squares, order = dict.fromkeys(parameters, 0), generators(seeds[1:])
+    squares, order = dict.fromkeys(parameters, 0), generators(seeds)[1]
     for epoch in range(RECIPE.epochs):
         rate = RECIPE.learning_rate * (1 + np.cos(np.pi * epoch / RECIPE.epochs)) / 2
-        for (batch,) in shuffled_batches(len(records), RECIPE.batch_size, order):
+        for batch in torch.randperm(len(records), generator=order).split(RECIPE.batch_size):
             error = oracle.cross_entropy(literal(records[batch], parameters)[1], batch % CLASSES)
             gradients = torch.autograd.grad(error, list(parameters.values()))
             for (name, parameter), gradient in zip(parameters.items(), gradients, strict=True):

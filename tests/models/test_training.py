@@ -18,10 +18,10 @@ def labels_of(cohort):
     return np.array([0 in symptoms for symptoms in cohort.sets], int)
 
 
-def probabilities(cohort, recipe=RECIPE, seeds=(0,), device="cpu"):
+def probabilities(cohort, recipe=RECIPE, seeds=(0,), device="cpu", workers=1):
     cohort = replace(cohort, vectors=cohort.vectors.astype(np.float32))
     labels = labels_of(cohort)[cohort.training]
-    return train_and_predict(cohort.graph(), labels, recipe, seeds, device)
+    return train_and_predict(cohort.graph(), labels, recipe, seeds, device, workers)
 
 
 @pytest.mark.parametrize("device", DEVICES)
@@ -30,6 +30,11 @@ def test_it_learns(layers, device):
     cohort = random_cohort(0, patients=400, symptoms=5, width=12)
     predicted = probabilities(cohort, replace(RECIPE, layers=layers), [0, 1], device).argmax(2)
     assert (predicted == labels_of(cohort)[~cohort.training]).mean() > 0.9
+
+
+def test_the_number_of_workers_changes_nothing():
+    one, two = (probabilities(random_cohort(1), seeds=range(5), workers=n) for n in (1, 2))
+    assert np.array_equal(one, two)
 
 
 def test_a_seed_gives_the_same_model_alone_as_stacked():
@@ -57,8 +62,11 @@ def test_patients_without_symptoms_or_neighbours_are_predicted(layers):
 
 @pytest.mark.parametrize(("records", "sizes"), [(17, [8, 8]), (18, [8, 8, 2]), (3, [3])])
 def test_only_a_last_batch_of_one_is_dropped(records, sizes):
-    batches = shuffled_batches(records, 8, [torch.Generator()])
-    assert [batch.shape[1] for batch in batches] == sizes
+    batches = [
+        b for ((b,),) in shuffled_batches(torch.arange(records)[None], 8, [torch.Generator()])
+    ]
+    assert [len(batch) for batch in batches] == sizes
+    assert len(torch.cat(batches).unique()) == sum(sizes)
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")

@@ -32,7 +32,6 @@ class PatientGraph:
 class Inputs(Protocol):
     layer_type: LayerType
     """The form of the layer that reads these batches."""
-    stacks_seeds: bool
 
     def batch(self, centres: Tensor) -> Batch:
         """`centres` holds record numbers, [seeds, centres]."""
@@ -40,8 +39,6 @@ class Inputs(Protocol):
 
 class GatheredInputs:
     """For one layer. The projection is linear, so neighbours are summed once, before training."""
-
-    stacks_seeds = True
 
     def __init__(self, graph: PatientGraph, device: str) -> None:
         self.layer_type: LayerType = MPNNUpdate
@@ -55,9 +52,7 @@ class GatheredInputs:
 
 
 class SubgraphInputs:
-    """For any depth: the centres' induced subgraphs, side by side."""
-
-    stacks_seeds = False  # Each seed's batch has its own number of nodes.
+    """For any depth, and one seed: the centres' induced subgraphs, side by side."""
 
     def __init__(self, graph: PatientGraph, device: str) -> None:
         # PyG and numba take seconds to import, and a one-layer network needs neither.

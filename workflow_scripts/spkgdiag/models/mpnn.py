@@ -23,4 +23,4 @@ class MPNNUpdate(nn.Module):
     def forward(self, alternating: Tensor) -> Tensor:
         seeds, _, width = alternating.shape
         pairs = alternating.view(seeds, -1, 2 * width)
-        return pairs[..., :width] + functional.leaky_relu(torch.bmm(pairs, self.weight))
+        return pairs[..., :width] + functional.leaky_relu_(torch.bmm(pairs, self.weight))
