@@ -1,0 +1,119 @@
+"""The paper recipe beside `plain_pyg.py`, in one run. Takes ten minutes on an idle machine.
+
+python benchmarks/speed.py [--mirror DIR]
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import yaml
+from tabulate import tabulate
+
+from spkgdiag.common.arrays import load_arrays
+from spkgdiag.common.frames import load_frame
+from spkgdiag.graph.sampling import sample_subgraphs
+from spkgdiag.models.inputs import PatientGraph
+from spkgdiag.models.predictions import number_classes
+from spkgdiag.models.training import train_and_predict
+from spkgdiag.workflow.config import parse_config
+
+ROOT = Path(__file__).resolve().parents[1]
+CONFIG = parse_config(yaml.safe_load((ROOT / "config/config.yaml").read_bytes()))
+RECIPE, SEEDS = CONFIG.recipes.paper, CONFIG.seeds
+CORES = os.cpu_count() or 1
+TIMED_EPOCHS = {"dxy": 25, "mz4": 25, "mz10": 10, "synthetic": 3}
+"""Training time is scaled up from these, on both sides. The cold table is run in full."""
+
+
+def seconds(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def time_baseline(dataset: str, mirror: Path) -> dict[str, float]:
+    epochs = TIMED_EPOCHS[dataset]
+    command = [sys.executable, ROOT / "benchmarks/plain_pyg.py", dataset, "--mirror", mirror]
+    started = time.perf_counter()
+    output = subprocess.check_output([*map(str, command), f"--epochs={epochs}"])
+    wall, stages = time.perf_counter() - started, json.loads(output)
+    train = stages["train_s"] * RECIPE.epochs / epochs
+    return {"sample": stages["sample_s"], "train": train, "all": wall - stages["train_s"] + train}
+
+
+def time_library(results: Path) -> dict[str, float]:
+    records = load_frame(results / "records.parquet")
+    symptoms = load_arrays(results / "index.npz")["symptoms"]
+    vectors = load_arrays(results / "embeddings.npz")["vectors"]
+    training = records["training"].to_numpy()
+    sample = partial(sample_subgraphs, symptoms, vectors, training, CONFIG.sampling, CORES)
+    graph = PatientGraph(symptoms, vectors, training, sample().members)
+    labels = number_classes(records.filter("training")["label"])[1]
+    short = replace(RECIPE, epochs=TIMED_EPOCHS[results.name])
+
+    def train(seeds: list[int]) -> float:
+        taken = seconds(lambda: train_and_predict(graph, labels, short, seeds, "cpu", CORES))
+        return taken * RECIPE.epochs / short.epochs / len(seeds)
+
+    return {"sample": seconds(sample), "stacked": train(SEEDS), "alone": train(SEEDS[:1])}
+
+
+def run_workflow(folder: Path, mirror: Path) -> tuple[float, float]:
+    """Seconds taken, and the largest job's peak memory in GB."""
+    settings = [
+        "methods=[paper]",
+        "device=cpu",
+        f"benchmarks={json.dumps({'mirror': str(mirror)})}",
+    ]
+    command = ["snakemake", "-s", str(ROOT / "Snakefile"), "--cores", "8", "results/table1.csv"]
+    uncompiled = os.environ | {"NUMBA_CACHE_DIR": str(folder / "numba")}
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", *command, "--config", *settings],
+        cwd=folder,
+        env=uncompiled,
+        stdout=sys.stderr,
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("The workflow failed.")
+    return time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e9
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--mirror", type=Path, default=CONFIG.benchmarks.mirror)
+    mirror = parser.parse_args().mirror.resolve()
+    plain = {dataset: time_baseline(dataset, mirror) for dataset in TIMED_EPOCHS}
+    with tempfile.TemporaryDirectory() as folder:
+        cold, peak_gb = run_workflow(Path(folder), mirror)
+        no_op, _ = run_workflow(Path(folder), mirror)
+        ours = {dataset: time_library(Path(folder, "results", dataset)) for dataset in plain}
+    rows = [
+        (f"{title}, {dataset}", plain[dataset][theirs], ours[dataset][own])
+        for title, theirs, own in (
+            (f"Training a seed of {len(SEEDS)}", "train", "stacked"),
+            ("Training one seed alone", "train", "alone"),
+            ("Sampling", "sample", "sample"),
+        )
+        for dataset in plain
+    ]
+    rows.append(
+        ("Table 1 from cold", len(SEEDS) * sum(each["all"] for each in plain.values()), cold)
+    )
+    ratios = [(*row, row[1] / row[2]) for row in rows]
+    print(tabulate(ratios, ["", "Plain PyG, s", "Ours, s", "Ratio"], "pipe", floatfmt=".2f"))
+    print(f"\nLargest job: {peak_gb:.2f} GB. A run with nothing to do: {no_op:.2f} s.")
+
+
+if __name__ == "__main__":
+    main()
