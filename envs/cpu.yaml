@@ -5,9 +5,12 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - ahocorasick-rs==1.0.3
+      - fastexcel==0.22.0
       - filelock==4.7.0
       - numba==0.68.1
       - numpy==2.4.6
+      - openai==3.77.0
       - polars==2.2.0
       - pooch==1.9.0
       - pydantic==2.14.4
@@ -20,3 +23,4 @@ dependencies:
       - threadpoolctl==3.8.0
       - torch==2.13.0
       - torch-geometric==2.8.1
+      - typer==0.34.0

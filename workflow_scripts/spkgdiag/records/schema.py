@@ -19,10 +19,12 @@ RECORD = pl.Schema(
     {
         "id": pl.String(),
         "patient": pl.String(),
+        "group": pl.UInt32(),  # Shared by one patient's visits, and by repeats of one record.
         "training": pl.Boolean(),
         "label": pl.String(),
         "text": pl.String(),
         "findings": FINDINGS,
+        "extras": pl.List(pl.String),  # Further inputs, each as "column=value".
     }
 )
 
@@ -34,7 +36,9 @@ def finding(
 
 
 def record_table(rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
-    return pl.DataFrame(list(rows), schema=RECORD)
+    """Missing fields are null, but a record without a group is in one of its own."""
+    table = pl.DataFrame(list(rows), schema=RECORD)
+    return table.with_columns(pl.col("group").fill_null(pl.int_range(pl.len(), dtype=pl.UInt32)))
 
 
 def withhold_test_labels(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
