@@ -1,0 +1,1 @@
+"""Findings from a chat model, through the OpenAI API or a compatible server."""
