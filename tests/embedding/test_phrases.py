@@ -20,8 +20,8 @@ def test_each_phrase_is_embedded_once_for_each_encoder(tmp_path):
     embed_phrases(["abc", "x", "abc"], encoder, tmp_path)
     vectors = embed_phrases(["", "abc"], encoder, tmp_path)
     embed_phrases(["abc"], other, tmp_path)
-    assert (encoder.seen, other.seen) == (["abc", "x", ""], ["abc"])
-    np.testing.assert_allclose(vectors, [[0, 1], [0.6, 0.8]])
+    assert (encoder.seen, other.seen) == (["abc", "x"], ["abc"])
+    np.testing.assert_allclose(vectors, [[0, 0], [0.6, 0.8]])
 
 
 def test_a_damaged_cache_file_is_made_good(tmp_path):

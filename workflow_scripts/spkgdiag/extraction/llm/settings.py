@@ -5,6 +5,8 @@ from typing import Any
 
 from spkgdiag.common.service_settings import ServiceSettings
 
+SECTION = "extraction.llm"
+
 
 @dataclass(frozen=True)
 class LLMSettings(ServiceSettings):
