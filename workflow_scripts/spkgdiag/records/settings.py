@@ -1,10 +1,30 @@
-"""Where records come from."""
+"""Where records come from, and how they are split."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 
 @dataclass(frozen=True)
 class DatasetSettings:
+    """Columns that are left out are recognised by their names and contents."""
+
     file: Path
-    test_file: Path
+    """A table, or a folder of transcripts with a label table."""
+    test_file: Path | None = None
+    label: str | None = None
+    text: str | None = None
+    symptoms: tuple[str, ...] = ()
+    id: str | None = None
+    patient: str | None = None
+    date: str | None = None
+    extras: tuple[str, ...] = ()
+    aliases: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Other names of each class."""
+    lexicon: Path | None = None
+    test_fraction: float = field(default=0.2, metadata={"gt": 0, "lt": 1})
+    split_seed: int = field(default=0, metadata={"ge": 0})
+    sheet: str | None = None
+    encoding: str | None = None
+    date_format: str | None = None
+    label_table: str | None = None
+    """The label table's path, from a folder of transcripts."""

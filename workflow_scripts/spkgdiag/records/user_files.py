@@ -1,42 +1,150 @@
-"""Users' own datasets: JSON Lines files of labelled findings."""
+"""Users' own files, as records."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import polars as pl
-from pydantic import BaseModel, ValidationError
 
 from spkgdiag.common.errors import InputError
-from spkgdiag.records.schema import Source, Status, record_table
+from spkgdiag.records import sources, transcripts
+from spkgdiag.records.contents import read_contents
+from spkgdiag.records.formats import read_table
+from spkgdiag.records.groups import find_groups, patient_keys
+from spkgdiag.records.layout import describe, find_layout
+from spkgdiag.records.schema import RECORD
+from spkgdiag.records.settings import DatasetSettings
+from spkgdiag.records.spelling import class_names, fold
+from spkgdiag.records.splits import split_by_class, split_by_time
+
+DROPPED = pl.Schema({"file": pl.String(), "row": pl.Int64(), "reason": pl.String()})
 
 
-class _Finding(BaseModel):
-    symptom: str
-    status: Status = "present"
-    source: Source = "explicit"
-    quote: str | None = None
+@dataclass(frozen=True)
+class Dataset:
+    records: pl.DataFrame
+    dropped: pl.DataFrame
+    """The rows that were left out, and why. It holds no patient's words."""
+    notes: list[str]
+    """How the files were read and split, for the user to check."""
 
 
-class _Record(BaseModel, coerce_numbers_to_str=True):
-    label: str
-    findings: list[_Finding]
-    id: str | None = None
-    patient: str | None = None
-    text: str | None = None
+def read_dataset(settings: DatasetSettings) -> Dataset:
+    if settings.test_file:
+        settings = replace(settings, date=None)
+    parts = [_read_labelled(path, settings) for path in (settings.file, settings.test_file) if path]
+    records = pl.concat(
+        part.records.with_columns(training=number == 0) for number, part in enumerate(parts)
+    )
+    records = records.with_columns(find_groups(records))
+    if settings.test_file:
+        _refuse_shared_patients(records, settings)
+        method = "as given"
+    else:
+        records, method = _split(records, settings)
+    records = records.with_columns(label=class_names(records["label"], records["training"]))
+    _refuse_too_little(records, settings)
+    tested = (~records["training"]).sum()
+    summary = f"split {method}: {len(records) - tested} training and {tested} test records"
+    return Dataset(
+        records.select(RECORD.names()).cast(RECORD),
+        pl.concat(part.dropped for part in parts),
+        [*(note for part in parts for note in part.notes), summary],
+    )
 
 
-def read_dataset(file: Path, test_file: Path) -> pl.DataFrame:
-    return record_table([*_read(file, training=True), *_read(test_file, training=False)])
+def read_unlabelled(
+    path: Path, text: str | None = None, symptoms: Sequence[str] = (), extras: Sequence[str] = ()
+) -> Dataset:
+    """Every record in file order, each in a group of its own, with no label."""
+    settings = DatasetSettings(path, text=text, symptoms=tuple(symptoms), extras=tuple(extras))
+    is_transcript = path.suffix.lower() in sources.TRANSCRIPTS and not (text or symptoms)
+    if sources.existing(path).is_dir() or is_transcript:
+        table = transcripts.unlabelled_transcripts(path)
+        settings = DatasetSettings(path, text=transcripts.TEXT)
+    else:
+        table = read_table(path, settings)
+    layout = find_layout(table, settings, labelled=False)
+    records = read_contents(table, layout, None).with_row_index("group")
+    records = records.with_columns(training=False).select(RECORD.names()).cast(RECORD)
+    return Dataset(records, DROPPED.to_frame(), describe(table, layout))
 
 
-def _read(path: Path, training: bool) -> Iterator[dict[str, Any]]:
-    for number, line in enumerate(path.read_bytes().splitlines(), start=1):
-        if not line.strip():
-            continue
-        try:
-            yield _Record.model_validate_json(line).model_dump() | {"training": training}
-        except ValidationError as error:
-            first = error.errors()[0]
-            field = ".".join(map(str, first["loc"])) or "the line"
-            raise InputError(f"{path}, line {number}: mend {field}. {first['msg']}.") from error
+def _read_labelled(path: Path, settings: DatasetSettings) -> Dataset:
+    unnamed: list[Path] = []
+    if sources.existing(path).is_dir():
+        table, unnamed = transcripts.labelled_transcripts(path, settings)
+        settings = replace(settings, text=transcripts.TEXT)
+    else:
+        table = read_table(path, settings)
+    layout = find_layout(table, settings, labelled=True)
+    records = read_contents(table, layout, settings.date_format)
+    records = records.with_columns(reason=_reason_to_drop(settings))
+    strays = [(str(file), None, "not in the label table") for file in unnamed]
+    dropped = records.select(DROPPED.names()).drop_nulls("reason")
+    dropped = pl.concat([dropped, pl.DataFrame(strays, DROPPED, orient="row")])
+    reasons = dropped.group_by("reason", maintain_order=True).len().iter_rows()
+    tally = ", ".join(f"{count} ({reason})" for reason, count in reasons)
+    kept = records.filter(pl.col("reason").is_null())
+    if kept.is_empty():
+        raise InputError(f"{table.path} has no usable record: dropped {tally}. Check its columns.")
+    notes = describe(table, layout) + ([f"{table.path.name}: dropped {tally}"] if tally else [])
+    if not layout.patient and kept["id"].is_duplicated().any():
+        notes.append(f"{table.path.name}: ids repeat; if they are patients' ids, set --patient")
+    return Dataset(kept, dropped, notes)
+
+
+def _reason_to_drop(settings: DatasetSettings) -> pl.Expr:
+    empty = "no text or symptoms"
+    if settings.text == transcripts.TEXT:
+        empty = "transcript missing or empty"
+    return (
+        pl.when(pl.col("label").is_null())
+        .then(pl.lit("no label"))
+        .when(pl.col("text").is_null() & pl.col("findings").is_null())
+        .then(pl.lit(empty))
+        .when(pl.col("date").is_null() & bool(settings.date))
+        .then(pl.lit("no date"))
+    )
+
+
+def _split(records: pl.DataFrame, settings: DatasetSettings) -> tuple[pl.DataFrame, str]:
+    groups, fraction = records["group"].to_numpy(), settings.test_fraction
+    if settings.date:
+        training = split_by_time(records["date"].to_numpy(), groups, fraction)
+        first_test = records["date"].filter(~training).dt.date().min()
+        method = f"by time, testing from {first_test!s}"
+    else:
+        labels = fold(records["label"]).to_numpy()
+        training = split_by_class(labels, groups, fraction, settings.split_seed)
+        method = "by class"
+    if (distinct := records["group"].n_unique()) < len(records):
+        method += f", in {distinct} groups of one patient's visits or repeated records"
+    return records.with_columns(training=training), method
+
+
+def _refuse_shared_patients(records: pl.DataFrame, settings: DatasetSettings) -> None:
+    known = records.with_columns(key=patient_keys(records["patient"])).drop_nulls("key")
+    shared = known.filter(~pl.col("training") & pl.col("training").any().over("key"))
+    if len(shared):
+        first = shared.row(0, named=True)
+        raise InputError(
+            f"{first['file']}, row {first['row']}: patient '{first['patient']}' is also in "
+            f"{settings.file} ({shared['key'].n_unique()} shared in all). Keep each patient in "
+            "one file, or give a single file and let it be split."
+        )
+
+
+def _refuse_too_little(records: pl.DataFrame, settings: DatasetSettings) -> None:
+    classes = records.filter("training")["label"].unique()
+    if len(classes) < 2:
+        raise InputError(
+            f"{settings.file} leaves only the class '{classes[0]}' to train on. "
+            "Add records of another diagnosis, or check --label."
+        )
+    if records["training"].all():
+        cause = "all were first seen on one date" if settings.date else "no class has a second"
+        raise InputError(
+            f"{settings.file} leaves nothing to test on: of its {records['group'].n_unique()} "
+            f"distinct patients or records, {cause}. Add records, or give a test file with --test."
+        )

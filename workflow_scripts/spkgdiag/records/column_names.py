@@ -1,0 +1,38 @@
+"""What columns are usually called, as `name_key` spells them. The first of each is our own."""
+
+import re
+
+from spkgdiag.records.settings import DatasetSettings
+from spkgdiag.records.spelling import name_key
+
+
+def _names(listed: str) -> tuple[str, ...]:
+    return tuple(name_key(name) for name in listed.split(","))
+
+
+USUAL_NAMES = {
+    "label": _names(
+        "label, labels, diagnosis, final diagnosis, primary diagnosis, diagnosis code, dx, disease,"
+        "diseases, disease name, disease tag, prognosis, condition, class, target, icd, icd10,"
+        "icd code, icd10 code, 诊断, 疾病, 标签, chẩn đoán, bệnh"
+    ),
+    "text": _names(
+        "text, dialogue, dialog, conversation, transcript, transcription, consultation, complaint,"
+        "complaints, chief complaint, presenting complaint, 主诉, 对话, 文本, hội thoại, nội dung"
+    ),
+    "symptoms": _names("findings, symptoms, symptom, symptom list, 症状, triệu chứng"),
+    "id": _names("id, record id, case id, visit id, encounter id, dialogue id, 编号"),
+    "patient": _names(
+        "patient, patient id, patient no, patient number, subject id, mrn, 患者编号, 病历号,"
+        "mã bệnh nhân"
+    ),
+}
+NOT_SYMPTOMS = _names("sex, gender, male, female, age, index, split, fold, 性别, giới tính")
+SLOT = re.compile(r"(symptoms?|sx|症状|triệuchứng)#?\d+")
+
+
+def heading_keys(settings: DatasetSettings) -> set[str]:
+    """Names that tell a header from a title above it."""
+    named = [settings.label, settings.text, settings.id, settings.patient, settings.date]
+    given = filter(None, [*named, *settings.symptoms, *settings.extras])
+    return {*map(name_key, given), *(name for names in USUAL_NAMES.values() for name in names)}

@@ -1,0 +1,142 @@
+"""Which columns of a table play which part."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from spkgdiag.common.errors import InputError
+from spkgdiag.records.cell_kinds import holds_lists, holds_marks, holds_prose
+from spkgdiag.records.column_names import NOT_SYMPTOMS, SLOT, USUAL_NAMES
+from spkgdiag.records.settings import DatasetSettings
+from spkgdiag.records.table import Column, Table
+
+_LONGEST_HEADING = 30
+"""Anything longer may be the first record of a table that has no header."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A part has several columns where their name is repeated, and none where it is missing."""
+
+    label: list[Column]
+    id: list[Column]
+    patient: list[Column]
+    date: list[Column]
+    extras: list[Column]
+    text: list[Column]
+    lists: list[Column]
+    marks: list[Column]
+
+
+def find_layout(table: Table, settings: DatasetSettings, labelled: bool) -> Layout:
+    given = {
+        part: table.named(name) if (name := getattr(settings, part)) else []
+        for part in ("label", "id", "patient", "date", "text")
+    }
+    extras = [column for name in settings.extras for column in table.named(name)]
+    symptoms = [column for name in settings.symptoms for column in table.named(name)]
+    _refuse_label_as_input(table, given["label"], [*given["text"], *symptoms, *extras])
+    free = _without(table.columns, *given.values(), extras, symptoms)
+    if labelled and not given["label"]:
+        given["label"] = _label(table, free)
+    for part in ("id", "patient"):
+        usual = [column for column in _usual(free, part) if not holds_prose(column.cells)]
+        given[part] = given[part] or _first_named(usual)
+    if not given["text"] and not symptoms:
+        outcomes = [column for column in free if column.key in USUAL_NAMES["label"]]
+        given["text"], symptoms = _inputs(table, _without(free, *given.values(), outcomes))
+    marks = [column for column in symptoms if _is_marks(column)]
+    return Layout(**given, extras=extras, lists=_without(symptoms, marks), marks=marks)
+
+
+def describe(table: Table, layout: Layout) -> list[str]:
+    titles = {"lists": "symptoms", "marks": "yes/no symptoms", "extras": "extra inputs"}
+    parts = vars(layout)
+    used = [
+        f"{titles.get(p, p)} from {_listed(columns, 4)}" for p, columns in parts.items() if columns
+    ]
+    notes = [*table.notes, "; ".join(used)]
+    if ignored := _without(table.columns, *parts.values()):
+        notes.append(f"ignored {_listed(ignored)}")
+    return [f"{table.path.name}: {note}" for note in notes]
+
+
+def _label(table: Table, free: list[Column]) -> list[Column]:
+    if found := _unrivalled(table, _usual(free, "label"), "label"):
+        return found
+    raise InputError(
+        f"{table.path} has no column that is clearly the diagnosis. Check that it has a header, "
+        f"and name one with --label: {_listed(table.columns, 20)}."
+    )
+
+
+def _inputs(table: Table, free: list[Column]) -> tuple[list[Column], list[Column]]:
+    """The text and symptom columns: by their names, or failing that by their cells."""
+    called_symptoms = _usual(free, "symptoms")
+    prose = [column for column in called_symptoms if holds_prose(column.cells)]
+    text = _unrivalled(table, _usual(free, "text") or prose, "text")
+    slots = [column for column in free if SLOT.fullmatch(column.key)]
+    symptoms = [*_without(called_symptoms, prose), *slots]
+    if text or symptoms:
+        return text, symptoms
+    marks = [c for c in free if c.key not in NOT_SYMPTOMS and holds_marks(c.cells)]
+    headed = [column for column in free if len(column.name) <= _LONGEST_HEADING]
+    readings: list[tuple[list[Column], list[Column]]] = [([], marks)] if len(marks) > 1 else []
+    readings += [([column], []) for column in headed if holds_prose(column.cells)]
+    readings += [([], [column]) for column in headed if holds_lists(column.cells)]
+    if len(readings) != 1:
+        raise InputError(
+            f"{table.path} does not make clear which columns describe the patient. Name them "
+            f"with --text or --symptoms: {_listed(free or table.columns, 20)}."
+        )
+    return readings[0]
+
+
+def _is_marks(column: Column) -> bool:
+    if SLOT.fullmatch(column.key):  # Slots are sometimes padded with zeros.
+        return (
+            holds_marks(column.cells)
+            and column.cells.drop_nulls().n_unique() <= 3
+            and _ticked(column)
+        )
+    return holds_marks(column.cells)
+
+
+def _ticked(column: Column) -> bool:
+    return bool(column.cells.str.contains(r"(?i)^(1|y|yes|true|x)$").any())
+
+
+def _refuse_label_as_input(table: Table, label: list[Column], inputs: list[Column]) -> None:
+    if len(_without(inputs, label)) < len(inputs):
+        raise InputError(
+            f"{table.path}: '{label[0].name}' is the label, so it cannot be an input too. "
+            "Name other columns."
+        )
+
+
+def _usual(columns: Sequence[Column], part: str) -> list[Column]:
+    return [c for name in USUAL_NAMES[part] for c in columns if c.key == name]
+
+
+def _first_named(columns: list[Column]) -> list[Column]:
+    return [column for column in columns if column.key == columns[0].key]
+
+
+def _unrivalled(table: Table, candidates: list[Column], part: str) -> list[Column]:
+    """The column with our own name for the part, or else the only candidate."""
+    first = _first_named(candidates)
+    if len(first) < len(candidates) and first[0].key != USUAL_NAMES[part][0]:
+        raise InputError(
+            f"{table.path} has several columns that could be the {part}: "
+            f"{_listed(candidates)}. Name one with --{part}."
+        )
+    return first
+
+
+def _without(columns: Sequence[Column], *taken: Sequence[Column]) -> list[Column]:
+    identities = {id(column) for part in taken for column in part}
+    return [column for column in columns if id(column) not in identities]
+
+
+def _listed(columns: Sequence[Column], most: int | None = None) -> str:
+    shown = ", ".join(f"'{column.name}'" for column in columns[:most])
+    return f"{shown} and {len(columns) - most} more" if most and len(columns) > most else shown

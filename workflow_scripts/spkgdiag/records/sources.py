@@ -1,0 +1,59 @@
+"""The files that a dataset is read from. The workflow imports this, so it stays light."""
+
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+from spkgdiag.common.errors import InputError
+from spkgdiag.records.settings import DatasetSettings
+
+DELIMITED = (".csv", ".tsv", ".tab")
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+JSON = (".jsonl", ".ndjson", ".json")
+PARQUET = (".parquet", ".pq")
+TRANSCRIPTS = (".txt", ".md")
+
+
+def input_files(settings: DatasetSettings) -> list[Path]:
+    files = []
+    for path in filter(None, (settings.file, settings.test_file)):
+        if existing(path).is_dir():
+            files += [label_table(path, settings.label_table), *transcripts(path)]
+        else:
+            files.append(path)
+    return list(dict.fromkeys(files))
+
+
+def existing(path: Path) -> Path:
+    if not path.exists():
+        raise InputError(f"{path} does not exist. Check the path.")
+    return path
+
+
+def transcripts(folder: Path) -> list[Path]:
+    if found := _visible(folder, folder.rglob("*"), TRANSCRIPTS):
+        return found
+    raise InputError(f"{folder} holds no transcripts. Save each as a .txt file, or name a table.")
+
+
+def label_table(folder: Path, name: str | None) -> Path:
+    if name:
+        return existing(folder / name)
+    tables = _visible(folder, folder.iterdir(), (*DELIMITED, *WORKBOOKS, *JSON, *PARQUET))
+    if len(tables) != 1:
+        raise InputError(
+            f"{folder} needs one table of file names and labels, such as labels.csv, but holds "
+            f"{', '.join(table.name for table in tables) or 'none'}. "
+            "Keep one there, or set label_table."
+        )
+    return tables[0]
+
+
+def _visible(folder: Path, paths: Iterable[Path], suffixes: Collection[str]) -> list[Path]:
+    """Without hidden files, and the lock files of open workbooks."""
+    return sorted(
+        path
+        for path in paths
+        if path.suffix.lower() in suffixes
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        and path.is_file()
+    )

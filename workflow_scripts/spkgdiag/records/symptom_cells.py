@@ -1,0 +1,104 @@
+"""Findings from cells: lists, slots, yes/no marks and JSON."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from spkgdiag.records.cell_kinds import BLANK_MARKS, ITEM, MARKS, NESTED
+from spkgdiag.records.layout import Layout
+from spkgdiag.records.schema import FINDINGS, SOURCES
+from spkgdiag.records.spelling import PLACEHOLDERS, fold
+from spkgdiag.records.table import Column, Table
+
+_FIELDS = ("symptom", "status", "source", "quote")
+_MENTION = pl.Schema({"record": pl.UInt32(), **dict.fromkeys(_FIELDS, pl.String())})
+
+
+def read_findings(table: Table, layout: Layout) -> pl.Series:
+    """Each record's findings, null where its symptom cells are all empty."""
+    cells = [column.cells for column in (*layout.lists, *layout.marks)]
+    if not cells:
+        return pl.repeat(None, len(table.rows), dtype=FINDINGS, eager=True)
+    parts = [part for c in layout.lists for part in (_listed(c), _nested(table, c))]
+    parts += [_marked(table, column) for column in layout.marks]
+    mentions = _standardised(table, pl.concat([_MENTION.to_frame(), *parts], how="diagonal"))
+    found = mentions.group_by("record").agg(findings=pl.struct(_FIELDS))
+    annotated = pl.select(annotated=pl.any_horizontal(c.is_not_null() for c in cells))
+    joined = annotated.with_row_index("record").join(
+        found, "record", how="left", maintain_order="left"
+    )
+    findings = pl.col("findings").fill_null(pl.lit([], FINDINGS))
+    return joined.select(pl.when("annotated").then(findings)).to_series()
+
+
+def _filled(column: Column) -> pl.DataFrame:
+    return column.cells.to_frame("cell").with_row_index("record").drop_nulls()
+
+
+def _listed(column: Column) -> pl.DataFrame:
+    plain = _filled(column).filter(~pl.col("cell").str.contains(NESTED))
+    unbracketed = pl.col("cell").str.replace(r"(?s)^[\[{](.*)[\]}]$", "$1")
+    items = plain.select("record", symptom=unbracketed.str.extract_all(ITEM))
+    items = items.filter(pl.col("symptom").list.len() > 0).explode("symptom")
+    return items.with_columns(pl.col("symptom").str.strip_chars(" '\"‘’“”.。•\xa0"))
+
+
+def _marked(table: Table, column: Column) -> pl.DataFrame:
+    """A "no" is not a denial: most such tables put one for whatever never came up."""
+    marks = fold(column.cells)
+    if len(odd := (~marks.is_in([*MARKS, *BLANK_MARKS])).arg_true()):
+        message = f"'{column.name}' is '{column.cells[odd[0]]}'. Write yes or no, or 1 or 0."
+        raise table.fault(odd[0], message)
+    said = marks.to_frame("status").with_row_index("record")
+    wanted = [mark for mark, status in MARKS.items() if status != "absent"]
+    return said.filter(pl.col("status").is_in(wanted)).with_columns(symptom=pl.lit(column.name))
+
+
+def _nested(table: Table, column: Column) -> pl.DataFrame:
+    mentions = []
+    for record, cell in _filled(column).filter(pl.col("cell").str.contains(NESTED)).iter_rows():
+        try:
+            mentions += [(record, *fields) for fields in _json_findings(json.loads(cell))]
+        except ValueError as error:
+            raise table.fault(
+                record,
+                f"'{column.name}' is not a list of findings. "
+                'Write it as ["cough"] or [{"symptom": "cough", "status": "absent"}].',
+            ) from error
+    return pl.DataFrame(mentions, _MENTION, orient="row")
+
+
+def _json_findings(value: Any) -> Iterator[list[str | None]]:
+    if isinstance(value, dict):
+        pairs = [{"symptom": name, "status": status} for name, status in value.items()]
+        value = [value] if "symptom" in value else pairs
+    for item in filter(None, value):
+        named = item if isinstance(item, dict) else {"symptom": item}
+        if "symptom" not in named or not all(map(str.islower, named)):
+            named = {name.strip().lower(): field for name, field in named.items()}
+        fields = [named.get(name) for name in _FIELDS]
+        if "symptom" not in named or any(isinstance(field, list | dict) for field in fields):
+            raise ValueError
+        yield [None if field is None else str(field) for field in fields]
+
+
+def _standardised(table: Table, mentions: pl.DataFrame) -> pl.DataFrame:
+    spelt = mentions.with_columns(
+        fold(mentions["symptom"]),
+        fold(mentions["status"]).replace("", None).fill_null("present"),
+        fold(mentions["source"]).replace("", None).fill_null("explicit"),
+        pl.col("quote").replace("", None),
+    )
+    for name, allowed, remedy in (
+        ("status", list(MARKS), "present, absent or uncertain"),
+        ("source", list(SOURCES), "explicit or implicit"),
+    ):
+        if len(odd := spelt.filter(~pl.col(name).is_in(allowed))):
+            raise table.fault(odd["record"][0], f"the {name} is '{odd[name][0]}'. Write {remedy}.")
+    named = spelt.filter(~pl.col("symptom").is_in([*PLACEHOLDERS, "0"]))
+    # The last word on a symptom is the one that counts.
+    return named.with_columns(pl.col("status").replace(MARKS)).unique(
+        ["record", *_FIELDS], keep="last", maintain_order=True
+    )

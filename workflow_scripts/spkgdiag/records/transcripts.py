@@ -1,0 +1,77 @@
+"""Transcripts, a file each, as a table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from spkgdiag.common.errors import InputError
+from spkgdiag.common.text import read_text
+from spkgdiag.records import sources
+from spkgdiag.records.column_names import USUAL_NAMES
+from spkgdiag.records.formats import read_table
+from spkgdiag.records.settings import DatasetSettings
+from spkgdiag.records.spelling import fold
+from spkgdiag.records.table import Column, Table
+
+TEXT = "transcript file"
+"""The column that holds the files' contents."""
+
+
+def unlabelled_transcripts(path: Path) -> Table:
+    files = sources.transcripts(path) if path.is_dir() else [path]
+    names = [file.relative_to(path).as_posix() if path.is_dir() else file.name for file in files]
+    columns = [Column("id", pl.Series(names)), _texts(files, None)]
+    return Table(path, columns, pl.int_range(1, len(files) + 1, eager=True))
+
+
+def labelled_transcripts(folder: Path, settings: DatasetSettings) -> tuple[Table, list[Path]]:
+    """The label table with each row's transcript, and the transcripts that no row names."""
+    table = read_table(sources.label_table(folder, settings.label_table), settings)
+    files = [file for file in sources.transcripts(folder) if file != table.path]
+    naming, named = _naming_column(table, folder, files)
+    for record, candidates in enumerate(named):
+        if len(candidates) > 1:
+            rivals = " and ".join(map(str, sorted(candidates)[:2]))
+            raise table.fault(record, f"both {rivals} fit. Give the path from the folder.")
+    chosen = [min(candidates, default=None) for candidates in named]
+    columns = [*table.columns, _texts(chosen, settings.encoding)]
+    if not settings.id and not any(column.key in USUAL_NAMES["id"] for column in columns):
+        columns = [replace(c, name="id") if c is naming else c for c in columns]
+    notes = [*table.notes, f"'{naming.name}' names the transcripts"]
+    return replace(table, columns=columns, notes=notes), sorted(set(files).difference(chosen))
+
+
+def _naming_column(
+    table: Table, folder: Path, files: Sequence[Path]
+) -> tuple[Column, list[set[Path]]]:
+    """The column that names the most files, and the files that each of its cells could mean."""
+    spellings = [(name, file) for file in files for name in _spellings(file, folder)]
+    keys = fold(pl.Series([name for name, _ in spellings], dtype=pl.String))
+    by_name = defaultdict(set)
+    for key, (_, file) in zip(keys, spellings, strict=True):
+        by_name[key].add(file)
+    matches = []
+    for column in table.columns:
+        paths = column.cells.str.replace_all("\\", "/", literal=True).str.strip_prefix("./")
+        matches.append((column, [by_name.get(key, set()) for key in fold(paths)]))
+    # A column of row numbers can fit 1.txt, 2.txt... as well as the column that is meant.
+    naming, named = max(matches, key=lambda m: (len(set().union(*m[1])), "file" in m[0].key))
+    if not any(named):
+        raise InputError(
+            f"No column of {table.path} names a transcript in {folder}. Add a column of file names."
+        )
+    return naming, named
+
+
+def _spellings(file: Path, folder: Path) -> list[str]:
+    inside = file.relative_to(folder)
+    paths = [Path(file.name), inside, folder.name / inside]
+    return [form.as_posix() for path in paths for form in (path, path.with_suffix(""))]
+
+
+def _texts(files: Sequence[Path | None], encoding: str | None) -> Column:
+    texts = [(read_text(file, encoding).strip() or None) if file else None for file in files]
+    return Column(TEXT, pl.Series(texts, dtype=pl.String))
