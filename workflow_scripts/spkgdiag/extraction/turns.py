@@ -1,12 +1,35 @@
 """Who says what in a dialogue."""
 
 import re
+import unicodedata
 from typing import Literal, NamedTuple
 
 Speaker = Literal["doctor", "patient"]
 
+
+def _either_form(names: str) -> str:
+    return f"{names}|{unicodedata.normalize('NFD', names)}"
+
+
+_DOCTOR = _either_form(
+    r"doctor|physician|clinician|nurse|provider|gp|doc|dr\.?(?: [^\W\d]{2,20})?|"
+    "bác sĩ|bác sỹ|bac si|y tá|điều dưỡng|bs|医生|醫生|医师|醫師|大夫|护士|護士"
+)
+_PATIENT = _either_form(
+    "patient|parent|caregiver|carer|guardian|pt|bệnh nhân|benh nhan|người bệnh|người nhà|"
+    "phụ huynh|bn|患者家属|患儿家长|患者|病人|患儿|家长|家長|家属|家屬"
+)
+_RELATIVE = _either_form("mother|father|mom|mum|dad|child|mẹ|bố|妈妈|爸爸|宝妈|母亲|父亲")
+_TIME = (
+    r"[\[(]?(?:\d{4}[-/]\d\d?[-/]\d\d?[ T])?\d\d?:\d\d(?::\d\d)?(?:\.\d{1,3})?(?: ?[ap]m)?[\])]?"
+)
+_COLON = rf"(?: ?\d)?(?: ?{_TIME})?\**[ \t]{{0,3}}[:：]\**[ \t]*"
+# Within a line "vitamin D:" and "mother: diabetes" name no speaker, so those names count only at
+# its start or after a full stop.
 _SPEAKER = re.compile(
-    r"^[ \t]*(?:(?P<doctor>doctor|dr|d|医生|bác sĩ)|patient|parent|p|患者|bệnh nhân)[ \t]*[:：][ \t]*",
+    rf"(?:^[ \t\ufeff>*-]*+(?:{_TIME}[ \t-]*+)?\**|(?<=[.?!。？！])[ \t]*+(?:{_TIME} ?)?)"
+    rf"(?:(?P<doctor>{_DOCTOR}|d|医)|{_PATIENT}|{_RELATIVE}|p|患){_COLON}"
+    rf"|(?<=[\s,;/|，；])(?:(?P<inline_doctor>{_DOCTOR})|{_PATIENT}){_COLON}",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -14,7 +37,7 @@ _SPEAKER = re.compile(
 class Turn(NamedTuple):
     speaker: Speaker
     opening: int
-    """Where the speaker's name starts."""
+    """Where the speaker's name starts, or the timestamp before it."""
     start: int
     """`text[start:end]` are the words."""
     end: int
@@ -26,5 +49,5 @@ def split_turns(text: str) -> list[Turn]:
     ends = [*(mark.start() for mark in marks), len(text)]
     turns = [Turn("patient", 0, 0, ends[0])] if text[: ends[0]].strip() else []
     for mark, end in zip(marks, ends[1:], strict=True):
-        turns.append(Turn("doctor" if mark["doctor"] else "patient", mark.start(), mark.end(), end))
+        turns.append(Turn("doctor" if mark.lastgroup else "patient", mark.start(), mark.end(), end))
     return turns

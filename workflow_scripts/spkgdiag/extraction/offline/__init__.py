@@ -1,0 +1,1 @@
+"""Findings from text by word lists and rules, without a network or a model."""
