@@ -10,24 +10,35 @@ NESTED = r'^(\[\s*(["{\]]|null)|\{\s*["}])'
 """How a JSON list or object starts."""
 
 _MARKS = {
-    "present": "1 1.0 1.00 1,0 1,00 y yes t true x + ✓ ✔ √ present positive 是 有 有症状 có",
-    "absent": "0 0.0 0.00 0,0 0,00 n no f false absent negative 否 没有 không",
+    "present": "1 y yes t true x + ✓ ✔ √ present positive 是 有 có",
+    "absent": "0 n no f false absent negative 否 没有 không",
     "uncertain": "? uncertain unsure maybe 不确定",
 }
 MARKS = {mark: status for status, marks in _MARKS.items() for mark in marks.split()}
-BLANK_MARKS = (*PLACEHOLDERS, "unknown")
+_BLANK_MARKS = [*PLACEHOLDERS, "unknown"]
 
 _SAMPLE = 2000
 _WORD = r"\p{Han}{1,2}|[^\s\p{Han}]+"
 _SENTENCE = r"(?i)[:：?？!！。]|\w\. \w|\b(i|my|he|she|has|have|is|tôi|bị)\b|我|宝宝|孩子"
 
 
-def holds_marks(cells: pl.Series) -> bool:
+def as_marks(cells: pl.Series) -> pl.Series:
+    """The cells folded, with 0 and 1 in one spelling, and null where they say nothing."""
+    distinct = cells.drop_nulls().unique()
+    said = fold(distinct).str.strip_chars_end(".").replace(_BLANK_MARKS, None)
+    number = said.str.replace(",", ".").cast(pl.Float64, strict=False)
+    spelt = number.replace_strict([0.0, 1.0], ["0", "1"], default=None, return_dtype=pl.String)
+    return cells.replace(distinct, spelt.fill_null(said))
+
+
+def holds_marks(cells: pl.Series, share: float = 0.75) -> bool:
     """Mostly yes or no, so that a mistyped cell is reported and doesn't hide its column."""
-    said = fold(_sample(cells))
-    said = said.filter(~said.is_in(BLANK_MARKS))
-    marks = said.is_in(list(MARKS))
-    return bool(marks.any()) and marks.sum() >= 0.75 * len(said)
+    marks = as_marks(cells).drop_nulls().is_in(list(MARKS))
+    return bool(marks.any()) and marks.sum() >= share * len(marks)
+
+
+def holds_numbers(cells: pl.Series) -> bool:
+    return _mostly(_sample(cells).cast(pl.Float64, strict=False).is_not_null())
 
 
 def holds_prose(cells: pl.Series) -> bool:

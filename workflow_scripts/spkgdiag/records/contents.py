@@ -14,6 +14,10 @@ def read_contents(table: Table, layout: Layout, date_format: str | None) -> pl.D
     labels = _single(table, layout.label)
     if len(nested := labels.str.contains(NESTED).arg_true()):
         raise table.fault(nested[0], "the label is a list or an object. Give one diagnosis.")
+    if (
+        layout.label and labels.has_nulls()
+    ):  # A row of totals or a footnote is dropped, so it need not make sense.
+        layout = Layout(**{part: _where(labels, columns) for part, columns in vars(layout).items()})
     return pl.select(
         row=table.rows.cast(pl.Int64),
         id=_single(table, layout.id).fill_null(table.rows.cast(pl.String)),
@@ -24,6 +28,11 @@ def read_contents(table: Table, layout: Layout, date_format: str | None) -> pl.D
         findings=read_findings(table, layout),
         extras=_extras(layout.extras),
     ).with_columns(file=pl.lit(str(table.path)))
+
+
+def _where(labels: pl.Series, columns: list[Column]) -> list[Column]:
+    unlabelled = labels.is_null().arg_true()
+    return [Column(c.name, c.cells.clone().scatter(unlabelled, None)) for c in columns]
 
 
 def _single(table: Table, columns: list[Column]) -> pl.Series:
@@ -43,7 +52,9 @@ def _text(table: Table, columns: list[Column]) -> pl.Expr:
     lines = [_lines(table, column) for column in columns]
     text = pl.concat_str(lines, separator="\n", ignore_nulls=True)
     # Workbooks store a carriage return as _x000D_.
-    text = text.str.replace_all(r"(\r|_x000D_)\n?", "\n").str.strip_chars()
+    text = text.str.replace_all(r"(\r|_x000D_)\n?", "\n")
+    spaced = text.str.replace_all(r"[\xa0\u2007\u202f]", " ").str.replace_all(r"[ \t]+\n", "\n")
+    text = spaced.str.replace_all(r"\x1b\[[\d;]*m|[\x00\u200b\ufeff]", "").str.strip_chars()
     return pl.when(~text.str.to_lowercase().is_in(PLACEHOLDERS)).then(text)
 
 

@@ -55,8 +55,9 @@ def _parse(cell: str, date_format: str | None, day_first: bool) -> datetime:
     if _SPREADSHEET_DAY.fullmatch(cell):
         return _SPREADSHEET_EPOCH + timedelta(days=float(cell))
     cell = re.sub("[年月]", "-", cell).replace("日", " ").strip("- ")
+    day_first = day_first and bool(re.match(_YEAR_LAST, cell))
     with warnings.catch_warnings(action="ignore", category=parser.UnknownTimezoneWarning):
-        date = parser.parse(cell, _NO_YEAR, dayfirst=day_first and bool(re.match(_YEAR_LAST, cell)))
+        date = parser.parse(cell, default=_NO_YEAR, dayfirst=day_first)
     if date.year == _NO_YEAR.year:
         raise ValueError(cell)
     return date

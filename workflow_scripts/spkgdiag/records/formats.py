@@ -12,7 +12,7 @@ import polars as pl
 from spkgdiag.common.errors import InputError, did_you_mean
 from spkgdiag.common.text import read_text
 from spkgdiag.records import sources
-from spkgdiag.records.column_names import heading_keys
+from spkgdiag.records.column_names import USUAL_NAMES, heading_keys
 from spkgdiag.records.delimited import read_delimited
 from spkgdiag.records.settings import DatasetSettings
 from spkgdiag.records.spelling import name_key
@@ -36,6 +36,15 @@ def read_table(path: Path, settings: DatasetSettings) -> Table:
     if suffix in (*sources.DELIMITED, ".txt", ""):  # Excel saves tab-separated text as .txt.
         return read_delimited(path, read_text(path, settings.encoding), heading_keys(settings))
     raise InputError(f"{path} is in no known format. Save it as .csv, .xlsx, .parquet or .jsonl.")
+
+
+def is_transcript(path: Path) -> bool:
+    """A text file, unless it starts with the header of a tab-separated table."""
+    if path.suffix.lower() not in sources.TRANSCRIPTS:
+        return False
+    first_cells = read_text(path).partition("\n")[0].replace('"', "").strip().split("\t")
+    inputs = {*USUAL_NAMES["text"], *USUAL_NAMES["symptoms"], "symptom1"}
+    return len(first_cells) < 2 or inputs.isdisjoint(map(name_key, first_cells))
 
 
 @contextmanager
@@ -86,13 +95,9 @@ def _as_text(column: pl.Series) -> pl.Series:
         return encoded.replace("null", None).alias(column.name)
     if column.dtype.is_float():  # Whole numbers become floats where one is missing.
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    if column.dtype in (pl.Binary, pl.Duration):
-        return column.cast(pl.String, strict=False) if column.dtype == pl.Binary else _blank(column)
-    return column.cast(pl.String)
-
-
-def _blank(column: pl.Series) -> pl.Series:
-    return pl.repeat(None, len(column), dtype=pl.String, eager=True).alias(column.name)
+    if column.dtype == pl.Duration:
+        return column.dt.to_string()
+    return column.cast(pl.String, strict=False)
 
 
 def _read_json(path: Path, text: str) -> Table:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from spkgdiag.common.errors import InputError
-from spkgdiag.records.cell_kinds import holds_lists, holds_marks, holds_prose
+from spkgdiag.records.cell_kinds import holds_lists, holds_marks, holds_numbers, holds_prose
 from spkgdiag.records.column_names import NOT_SYMPTOMS, SLOT, USUAL_NAMES
 from spkgdiag.records.settings import DatasetSettings
 from spkgdiag.records.table import Column, Table
@@ -74,7 +74,7 @@ def _inputs(table: Table, free: list[Column]) -> tuple[list[Column], list[Column
     called_symptoms = _usual(free, "symptoms")
     prose = [column for column in called_symptoms if holds_prose(column.cells)]
     text = _unrivalled(table, _usual(free, "text") or prose, "text")
-    slots = [column for column in free if SLOT.fullmatch(column.key)]
+    slots = sorted((column for column in free if SLOT.fullmatch(column.key)), key=_in_order)
     symptoms = [*_without(called_symptoms, prose), *slots]
     if text or symptoms:
         return text, symptoms
@@ -92,17 +92,15 @@ def _inputs(table: Table, free: list[Column]) -> tuple[list[Column], list[Column
 
 
 def _is_marks(column: Column) -> bool:
-    if SLOT.fullmatch(column.key):  # Slots are sometimes padded with zeros.
-        return (
-            holds_marks(column.cells)
-            and column.cells.drop_nulls().n_unique() <= 3
-            and _ticked(column)
-        )
-    return holds_marks(column.cells)
+    if SLOT.fullmatch(column.key) or column.key in USUAL_NAMES["symptoms"]:
+        return holds_marks(column.cells, share=1)  # Slots are sometimes padded with zeros.
+    # Grades such as 0 to 3 are then refused, where a list would take them for symptoms' names.
+    return holds_marks(column.cells) or holds_numbers(column.cells)
 
 
-def _ticked(column: Column) -> bool:
-    return bool(column.cells.str.contains(r"(?i)^(1|y|yes|true|x)$").any())
+def _in_order(column: Column) -> tuple[int, str]:
+    """Symptom_2 before Symptom_10, wherever they are in the table."""
+    return len(column.key), column.key
 
 
 def _refuse_label_as_input(table: Table, label: list[Column], inputs: list[Column]) -> None:

@@ -28,10 +28,14 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_\-.:*\ufeff\u200b]+", "", plain)
 
 
+def class_keys(labels: pl.Series) -> pl.Series:
+    return fold(labels).str.strip_chars_end(".。")
+
+
 def class_names(labels: pl.Series, training: pl.Series) -> pl.Series:
     """Each label as its class is most often spelt in training."""
     typed = labels.str.normalize("NFC").str.replace_all(r"\s+", " ")
-    table = pl.DataFrame({"key": fold(labels), "name": typed, "training": training})
+    table = pl.DataFrame({"key": class_keys(labels), "name": typed, "training": training})
     uses = table.group_by("key", "name").agg(pl.col("training").sum())
     usual = uses.sort("training", "name", descending=[True, False]).unique("key", keep="first")
     return table["key"].replace(usual["key"], usual["name"])

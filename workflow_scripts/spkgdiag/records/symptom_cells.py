@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from spkgdiag.records.cell_kinds import BLANK_MARKS, ITEM, MARKS, NESTED
+from spkgdiag.records.cell_kinds import ITEM, MARKS, NESTED, as_marks
 from spkgdiag.records.layout import Layout
 from spkgdiag.records.schema import FINDINGS, SOURCES
 from spkgdiag.records.spelling import PLACEHOLDERS, fold
@@ -22,7 +22,7 @@ def read_findings(table: Table, layout: Layout) -> pl.Series:
     if not cells:
         return pl.repeat(None, len(table.rows), dtype=FINDINGS, eager=True)
     parts = [part for c in layout.lists for part in (_listed(c), _nested(table, c))]
-    parts += [_marked(table, column) for column in layout.marks]
+    parts += [_marked(table, column) for column in sorted(layout.marks, key=lambda c: c.key)]
     mentions = _standardised(table, pl.concat([_MENTION.to_frame(), *parts], how="diagonal"))
     found = mentions.group_by("record").agg(findings=pl.struct(_FIELDS))
     annotated = pl.select(annotated=pl.any_horizontal(c.is_not_null() for c in cells))
@@ -47,8 +47,8 @@ def _listed(column: Column) -> pl.DataFrame:
 
 def _marked(table: Table, column: Column) -> pl.DataFrame:
     """A "no" is not a denial: most such tables put one for whatever never came up."""
-    marks = fold(column.cells)
-    if len(odd := (~marks.is_in([*MARKS, *BLANK_MARKS])).arg_true()):
+    marks = as_marks(column.cells)
+    if len(odd := (~marks.is_in(list(MARKS))).arg_true()):
         message = f"'{column.name}' is '{column.cells[odd[0]]}'. Write yes or no, or 1 or 0."
         raise table.fault(odd[0], message)
     said = marks.to_frame("status").with_row_index("record")
@@ -98,7 +98,6 @@ def _standardised(table: Table, mentions: pl.DataFrame) -> pl.DataFrame:
         if len(odd := spelt.filter(~pl.col(name).is_in(allowed))):
             raise table.fault(odd["record"][0], f"the {name} is '{odd[name][0]}'. Write {remedy}.")
     named = spelt.filter(~pl.col("symptom").is_in([*PLACEHOLDERS, "0"]))
-    # The last word on a symptom is the one that counts.
     return named.with_columns(pl.col("status").replace(MARKS)).unique(
         ["record", *_FIELDS], keep="last", maintain_order=True
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -11,6 +12,7 @@ from spkgdiag.records.spelling import name_key
 
 ROWS_SEARCHED = 50
 """How far down the header may be."""
+_PADDING = " \t\r\n\xa0\u202f\u3000\u200b\ufeff\x00\x1a"
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Column:
     cells: pl.Series
     """Trimmed, and null where empty. Lists and objects are JSON."""
 
-    @property
+    @cached_property
     def key(self) -> str:
         return name_key(self.name)
 
@@ -50,21 +52,20 @@ def tidy_table(
     rows: pl.Series,
     notes: Sequence[str] = (),
 ) -> Table:
-    """Trim the cells, and leave out empty rows and copies of a column."""
-    cells = cells.select(pl.all().cast(pl.String).str.strip_chars().replace("", None))
-    if cells.is_empty() or not (filled := _filled(cells)).any():
+    """Trim the cells, and leave out copies of a column."""
+    if cells.is_empty():
         raise InputError(f"{path} holds no records. It needs a header, then a row a record.")
     columns: list[Column] = []
-    for number, (name, series) in enumerate(zip(names, cells.filter(filled), strict=True), 1):
+    for number, (name, series) in enumerate(zip(names, _trimmed(cells), strict=True), start=1):
         column = Column(" ".join(name.split()) or f"column {number}", series)
-        is_copy = any(series.equals(seen.cells) and seen.key == column.key for seen in columns)
+        is_copy = any(seen.key == column.key and series.equals(seen.cells) for seen in columns)
         if not is_copy and (name.strip() or series.count()):
             columns.append(column)
-    return Table(path, columns, rows.filter(filled), list(notes))
+    return Table(path, columns, rows, list(notes))
 
 
-def _filled(cells: pl.DataFrame) -> pl.Series:
-    return cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+def _trimmed(cells: pl.DataFrame) -> pl.DataFrame:
+    return cells.select(pl.all().str.strip_chars(_PADDING).replace("", None))
 
 
 def find_header(rows: Sequence[Sequence[str | None]], keys: Collection[str]) -> tuple[int, int]:
@@ -80,13 +81,18 @@ def find_header(rows: Sequence[Sequence[str | None]], keys: Collection[str]) -> 
 
 
 def below_header(path: Path, grid: pl.DataFrame, header: int, notes: Sequence[str] = ()) -> Table:
-    names = [(name or "").strip() for name in grid.row(header)] if grid.height else []
-    body = grid.slice(header + 1)
-    rows = pl.int_range(header + 2, header + 2 + body.height, eager=True)
-    if headings := [(c, name) for c, name in zip(grid.columns, names, strict=False) if name]:
-        # Exports that were joined end to end repeat their header.
-        same = (pl.col(c).str.strip_chars(" \ufeff").eq_missing(name) for c, name in headings)
-        kept = body.select(~pl.all_horizontal(same)).to_series()
-        body, rows = body.filter(kept), rows.filter(kept)
+    """The rows under the header, but for empty ones and repeats of it, as in joined exports."""
+    if grid.is_empty():
+        return tidy_table(path, [], grid, pl.Series())
+    trimmed = _trimmed(grid)
+    names = trimmed.row(header, named=True)
+    repeats = pl.all_horizontal(pl.col(column).eq_missing(name) for column, name in names.items())
+    # In a single column, "" is how a record with no text is written.
+    filled = (grid if grid.width == 1 else trimmed).select(
+        pl.any_horizontal(pl.all().is_not_null())
+    )
+    rows = pl.int_range(1, grid.height + 1, eager=True)
+    kept = (rows > header + 1) & filled.to_series() & ~trimmed.select(repeats).to_series()
     place = [f"the header is row {header + 1}"] if header else []
-    return tidy_table(path, names, body, rows, [*notes, *place])
+    headings = [name or "" for name in names.values()]
+    return tidy_table(path, headings, trimmed.filter(kept), rows.filter(kept), [*notes, *place])

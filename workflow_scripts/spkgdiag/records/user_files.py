@@ -9,12 +9,12 @@ import polars as pl
 from spkgdiag.common.errors import InputError
 from spkgdiag.records import sources, transcripts
 from spkgdiag.records.contents import read_contents
-from spkgdiag.records.formats import read_table
+from spkgdiag.records.formats import is_transcript, read_table
 from spkgdiag.records.groups import find_groups, patient_keys
 from spkgdiag.records.layout import describe, find_layout
 from spkgdiag.records.schema import RECORD
 from spkgdiag.records.settings import DatasetSettings
-from spkgdiag.records.spelling import class_names, fold
+from spkgdiag.records.spelling import class_keys, class_names
 from spkgdiag.records.splits import split_by_class, split_by_time
 
 DROPPED = pl.Schema({"file": pl.String(), "row": pl.Int64(), "reason": pl.String()})
@@ -58,8 +58,7 @@ def read_unlabelled(
 ) -> Dataset:
     """Every record in file order, each in a group of its own, with no label."""
     settings = DatasetSettings(path, text=text, symptoms=tuple(symptoms), extras=tuple(extras))
-    is_transcript = path.suffix.lower() in sources.TRANSCRIPTS and not (text or symptoms)
-    if sources.existing(path).is_dir() or is_transcript:
+    if sources.existing(path).is_dir() or (not (text or symptoms) and is_transcript(path)):
         table = transcripts.unlabelled_transcripts(path)
         settings = DatasetSettings(path, text=transcripts.TEXT)
     else:
@@ -115,7 +114,7 @@ def _split(records: pl.DataFrame, settings: DatasetSettings) -> tuple[pl.DataFra
         first_test = records["date"].filter(~training).dt.date().min()
         method = f"by time, testing from {first_test!s}"
     else:
-        labels = fold(records["label"]).to_numpy()
+        labels = class_keys(records["label"]).to_numpy()
         training = split_by_class(labels, groups, fraction, settings.split_seed)
         method = "by class"
     if (distinct := records["group"].n_unique()) < len(records):
