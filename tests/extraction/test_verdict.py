@@ -1,4 +1,6 @@
 import csv
+import json
+import re
 import unicodedata
 from functools import cache
 
@@ -13,6 +15,7 @@ from tests.cohorts import MIRROR, needs_mirror
 CODES = ("J18", "1", "A", "NA")
 NAMES = ("Pneumonia", "Flu", "Asthma", "Common_Cold", "小儿腹泻", "肺炎", "Viêm phổi", "AIDS")
 COMPLAINTS = MIRROR.parent / "samples/Symptom2Disease.csv"
+DIALOGUES = MIRROR.parent / "samples/mz10_dialogues.jsonl"
 
 
 @cache
@@ -32,6 +35,11 @@ def knowing(*names):
         "Doctor: It's pneumonia, do you have any questions?",
         "Doctor: this looks like pneumonia do you have any allergies",
         "Doctor: Costochondritis.",
+        "Doctor: Based on your symptoms you have Wilson's.",
+        "Doctor: Given what you said this is lupus.",
+        "Doctor: Take Zyrtec twice a day.",
+        "医生：这是川崎病",
+        "Bác sĩ: Đây là bệnh Kawasaki.",
         "Doctor: Two tablets at night.",
         "Doctor: I'll prescribe something for it.",
         "Doctor: Does it hurt? Right. That would be gout.",
@@ -58,6 +66,9 @@ def test_nothing_from_the_verdicts_turn_on_is_kept(names, form, turn):
         "Doctor: Take a deep breath. That must be painful.",
         "Doctor: That sounds like a rough week.",
         "Doctor: So you have a cough.",
+        "Doctor: You have a fever of 39. Stop me if you have questions.",
+        "Doctor: It sounds like that has been going on a while.",
+        "Doctor: Vomiting twice a day, I see.",
         "Doctor: You have a cough and a fever. Since when?",
         "Doctor: Do you have asthma, eczema, or hay fever?",
         "Doctor: Asthma, diabetes, anything like that?",
@@ -108,6 +119,10 @@ def test_questions_guesses_and_history_are_no_verdict(names, turn):
         ("Diagnosis: xyz. Cough for 3 days. Plan: rest", "Cough for 3 days."),
         ("Diagnosis: xyz\nDoctor: Any cough?\nPatient: Yes.", "Doctor: Any cough?\nPatient: Yes."),
         ("HPI: cough\nDx: xyz\nHistory: typical of xyz", "HPI: cough"),
+        ("Doctor: Lee\nHPI: cough. Assessment: xyz.", "Doctor: Lee\nHPI: cough."),
+        ("Provider: Lee\nS: cough\nA: xyz\nP: rest", "Provider: Lee\nS: cough"),
+        ("Doctor: Lee\nDx: xyz\nHPI: cough", "Doctor: Lee\nHPI: cough"),
+        ("D: Cough?\nP: Yes.\nDx: xyz\nP: Oh, xyz.", "D: Cough?\nP: Yes."),
         ("Assessment: xyz. Needs rest.", ""),
     ],
 )
@@ -120,6 +135,8 @@ def test_a_note_is_read_up_to_its_assessment(note, kept):
     [
         "Q: Any cough?\nA: Yes.",
         "D: Any cough?\nP: Yes.",
+        "CC: cough\nD: Any fever?\nP: Yes.",
+        "发烧两天，服用美林后退烧",
         "P: I cough.\nP: A lot.",
         "HPI: cough. Previous treatment: honey. Hepatitis A: negative. Pain assessment: 3",
         "I plan to get a diagnosis. It is likely bronchitis, says my wife.",
@@ -232,3 +249,26 @@ def test_real_complaints_are_never_cut():
     rows = list(csv.DictReader(COMPLAINTS.read_text(encoding="utf-8").splitlines()))
     verdicts = knowing(*sorted({row["label"] for row in rows}))
     assert [row["text"] for row in rows if verdicts.cut(row["text"]) != row["text"]] == []
+
+
+DISEASE = re.compile("^医生.*(支气管炎|肺炎|感冒|上呼吸道感染|消化不良)", re.MULTILINE)
+DRUG = re.compile(
+    "^医生.*(头孢|阿奇|霉素|阿莫西林|布洛芬|美林|氨酚|益生菌|妈咪爱|蒙脱石|思密达|"
+    "颗粒|口服液|糖浆|氨溴索|易坦静|乳果糖|开塞露|茵栀黄)",
+    re.MULTILINE,
+)
+
+
+@pytest.mark.skipif(not DIALOGUES.is_file(), reason="no samples")
+@pytest.mark.parametrize(("coded", "diseases_left"), [(False, 6), (True, 24)])
+def test_real_verdicts_in_mid_dialogue_are_cut(coded, diseases_left):
+    """On the half of the sample that the phrases were not developed on."""
+    rows = [json.loads(line) for line in DIALOGUES.read_bytes().splitlines()[1::2]]
+    verdicts = knowing(*(CODES if coded else sorted({row["label"] for row in rows})))
+    kept = [verdicts.clean(row["text"]) for row in rows]
+    share = sum(map(len, kept)) / sum(len(row["text"]) for row in rows)
+    diseases, drugs = (sum(bool(words.search(text)) for text in kept) for words in (DISEASE, DRUG))
+    print(f"kept {share:.0%} of the text; {diseases} name a disease, {drugs} a drug")
+    assert share > 0.27
+    assert diseases <= diseases_left
+    assert drugs <= 7

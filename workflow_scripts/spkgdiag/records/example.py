@@ -62,10 +62,10 @@ class _Consultation:
         told = rng.sample(present, min(len(present), rng.randint(1, 3)))
         rest = [symptom for symptom in symptoms if symptom not in told]
         # A doctor asks more often about what turns out to be there.
-        asked = sorted(rest, key=lambda symptom: rng.random() - 0.35 * (symptom in present))
+        asked = sorted(rest, key=lambda symptom: rng.random() - 0.45 * (symptom in present))
         yield self._doctor("greeting")
         yield self._patient("complaint", told) + self._aside([s for s in rest if s not in present])
-        for symptom in asked[: rng.randint(3, 6)]:
+        for symptom in asked[: rng.randint(4, 7)]:
             yield self._doctor("question", symptom=self._pick(symptom["asked"]))
             answer = "yes" if symptom in present else "no"
             yield self._patient("unsure" if rng.random() < DOUBT else answer, [symptom])

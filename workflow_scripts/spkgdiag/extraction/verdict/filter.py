@@ -2,14 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 from spkgdiag.extraction.lexicon import Lexicon
 from spkgdiag.extraction.turns import Turn, split_turns
-from spkgdiag.extraction.verdict.headings import HEADINGS, find_headings, history_spans
-from spkgdiag.extraction.verdict.names import DiseaseNames, known_diseases
-from spkgdiag.extraction.verdict.phrases import phrases
-from spkgdiag.extraction.verdict.search import Hit, PhraseSearch, fold
+from spkgdiag.extraction.verdict.headings import HEADINGS, find_headings, history_spans, is_dialogue
+from spkgdiag.extraction.verdict.names import DiseaseNames
+from spkgdiag.extraction.verdict.phrases import built_in_search
+from spkgdiag.extraction.verdict.search import Hit, fold
 from spkgdiag.extraction.verdict.statements import CUES, Statements, sentences
 
 
@@ -17,12 +18,12 @@ class VerdictFilter:
     """Knows every class and no record's label, so training and prediction clean alike."""
 
     def __init__(self, disease_names: Sequence[str], symptom_names: Sequence[str] = ()) -> None:
-        lexicon, listed = Lexicon(), {fold(name).strip() for name in symptom_names}
+        lexicon, listed = _built_in_lexicon(), {fold(name).strip() for name in symptom_names}
         self._names = DiseaseNames(
             disease_names, lambda wording: wording in listed or lexicon.is_symptom(wording)
         )
         self._statements = Statements(lexicon.is_symptom)
-        self._cues = PhraseSearch([*phrases(*CUES, *HEADINGS, "harmless"), *known_diseases()])
+        self._cues = built_in_search(*CUES, *HEADINGS, "harmless")
 
     def clean(self, text: str) -> str:
         """The text before the verdict, less the disease names that aren't also symptoms."""
@@ -31,7 +32,7 @@ class VerdictFilter:
 
     def cut(self, text: str) -> str:
         """The text before the verdict, names and all."""
-        cues, names = self._cues.find(text), self._names.find(text)
+        cues, names = self._cues.find_unmasked(text), self._names.find(text)
         if not cues and not names and ":" not in text and "：" not in text:
             return text
         turns = split_turns(text)
@@ -83,14 +84,19 @@ class VerdictFilter:
         return self._statements.note_concludes(words, cues)
 
 
+@cache
+def _built_in_lexicon() -> Lexicon:
+    return Lexicon()
+
+
 def _passages(
     turns: list[Turn], headings: list[Hit], span: range
 ) -> Iterator[tuple[str, int, range]]:
     """Each passage's voice, where it opens, and its words. A heading ends a turn."""
-    dialogue = any(turn.speaker == "doctor" for turn in turns)
+    dialogue = is_dialogue(turns)
     marks = [(heading.start, heading.start, "note") for heading in headings]
     for turn in turns:
-        voice = turn.speaker if dialogue and turn.start > turn.opening else "note"
+        voice: str = turn.speaker if dialogue and turn.start > turn.opening else "note"
         marks.append((turn.opening, turn.start, voice))
     inside = sorted(mark for mark in marks if mark[0] in span)
     edges = [(span.start, span.start, "note"), *inside, (span.stop, span.stop, "note")]

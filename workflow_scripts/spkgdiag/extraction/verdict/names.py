@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from spkgdiag.extraction.verdict.phrases import phrases, synonyms, wordings
+from spkgdiag.extraction.verdict.phrases import built_in_search, synonyms, wordings
 from spkgdiag.extraction.verdict.search import Hit, PhraseSearch, fold, is_spelt, outside
 
 _BRACKETED = re.compile(r"[(（\[【]([^)）\]】]*)[)）\]】]")
@@ -18,14 +18,14 @@ class DiseaseNames:
         self._owners: dict[str, list[str]] = {}
         for name in dict.fromkeys(names):
             self._add(name, is_symptom)
-        spellings = [("name", spelling) for spelling in self._owners]
-        self._search = PhraseSearch([*spellings, *phrases("harmless")])
-        self._surroundings = PhraseSearch([*phrases("qualifier"), *known_diseases()])
+        self._search = PhraseSearch(("name", spelling) for spelling in self._owners)
+        self._harmless = built_in_search("harmless")
+        self._surroundings = built_in_search("qualifier", "disease")
 
     def find(self, text: str) -> list[Hit]:
         """Hits of kind `name`, or `symptom` where the name is also a symptom's."""
-        hits = []
-        for start, end, _ in self._search.find(text):
+        found, hits = self._search.find(text), []
+        for start, end, _ in found and outside(found + self._harmless.find(text), "harmless"):
             spelling = fold(text[start:end])
             if spelling not in self._capitals or text[start:end].isupper():
                 hits.append(
@@ -79,14 +79,6 @@ class DiseaseNames:
             self._owners.setdefault(spelling, []).append(name)
         if symptom_like:
             self._symptom_like.update(spellings)
-
-
-def known_diseases() -> list[tuple[str, str]]:
-    """Built-in names, which give a verdict away even where the classes are codes."""
-    common = {spelling for names in synonyms() for name in names for spelling in _spellings(name)}
-    everyday = set(wordings("everyday"))
-    listed = [("disease", name) for name in sorted(common - everyday) if not _is_initials(name)]
-    return [*listed, *phrases("disease")]
 
 
 def _is_initials(word: str) -> bool:

@@ -6,12 +6,14 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
+from spkgdiag.extraction.verdict.search import PhraseSearch
+
 _LANGUAGES = ("english", "chinese", "vietnamese")
 
 
-def phrases(*kinds: str) -> list[tuple[str, str]]:
-    """Each phrase of these kinds, after its kind."""
-    return [(kind, phrase) for kind in kinds for phrase in _by_kind()[kind]]
+@cache
+def built_in_search(*kinds: str) -> PhraseSearch:
+    return PhraseSearch((kind, phrase) for kind in kinds for phrase in wordings(kind))
 
 
 def wordings(kind: str) -> list[str]:
@@ -31,6 +33,9 @@ def _by_kind() -> dict[str, list[str]]:
         for line in _lines(f"{language}.tsv"):
             kind, pattern = line.split("\t")
             by_kind.setdefault(kind, []).extend(_expand(pattern))
+    # These give a verdict away even where the classes are codes.
+    common = (name for names in synonyms() for name in names if name not in by_kind["everyday"])
+    by_kind["disease"] += [name + ending for name in common for ending in ("", "s")]
     return by_kind
 
 

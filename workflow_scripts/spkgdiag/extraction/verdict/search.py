@@ -43,16 +43,18 @@ class PhraseSearch:
         self._automaton = AhoCorasick(list(by_wording))
 
     def find(self, text: str) -> list[Hit]:
-        """Hits in order, the longest first, but for those inside a `harmless` one."""
         folded, offsets = _fold_with_offsets(text)
         matches = self._automaton.find_matches_as_indexes(folded, overlapping=True)
-        hits = [
+        return [
             Hit(offsets[start], offsets[end], phrase.kind)
             for index, start, end in matches
             for phrase in self._phrases[index]
             if _fits(phrase, folded, start, end)
         ]
-        return outside(hits, "harmless") if hits else hits
+
+    def find_unmasked(self, text: str) -> list[Hit]:
+        """Hits in order, the longest first, but for those inside a `harmless` one."""
+        return outside(self.find(text), "harmless")
 
 
 def outside(hits: Iterable[Hit], kind: str) -> list[Hit]:

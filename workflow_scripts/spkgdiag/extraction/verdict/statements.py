@@ -3,18 +3,24 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from spkgdiag.extraction.verdict.phrases import phrases
-from spkgdiag.extraction.verdict.search import Hit, PhraseSearch
+from spkgdiag.extraction.verdict.phrases import built_in_search
+from spkgdiag.extraction.verdict.search import Hit
 
-CUES = ("verdict", "spoken", "guess", "drug")
-"""With the names of diseases, the kinds of phrase that make a sentence worth reading."""
+CUES = ("verdict", "spoken", "guess", "drug", "dose", "disease")
+"""With the classes' names, the kinds of phrase that make a sentence worth reading."""
 
 _CONTEXT = ("asks", "asked", "recap", "personal", "hedge", "lead", "order", "harmless")
 _ILLNESSES = ("name", "disease")
+_REMEDIES = ("drug", "dose")
 _LEADS = ("hedge", "lead", "guess")
-_SENTENCE_END = re.compile(r"[.!?]+(?=\s|$)|[。！？?\n]+")
+_SENTENCE_END = re.compile(r"[.!](?=\s|$)|[。！？?\n]")
 _CLAUSE_END = re.compile(r"[,;，；]|$")
-_DETERMINER = re.compile(r"^(?:(?:an?|the|some|just|only|bad|mild|nasty|bit of|quite) )+", re.I)
+_DETERMINER = re.compile(
+    r"^(?:(?:an?|the|some|just|only|really|very|high|slight|terrible|bad|mild|nasty|bit of) )+",
+    re.I,
+)
+_WORD = re.compile(r"[^\s,;.!?]+")
+_LONGEST_SYMPTOM = 5
 _REACH = 30
 """How many characters may lie between `it is` and the name it announces."""
 _NEXT_TO = 6
@@ -34,10 +40,10 @@ class Statements:
 
     def __init__(self, is_symptom: Callable[[str], bool]) -> None:
         self._is_symptom = is_symptom
-        self._context = PhraseSearch(phrases(*_CONTEXT))
+        self._context = built_in_search(*_CONTEXT)
 
     def doctor_concludes(self, sentence: str, cues: Sequence[Hit], has_listened: bool) -> bool:
-        hits = sorted([*cues, *self._context.find(sentence)])
+        hits = sorted([*cues, *self._context.find_unmasked(sentence)])
         kinds = {hit.kind for hit in hits}
         is_statement = not kinds & {"asks", "asked", "recap"}
         # Before the patient speaks, a bare name is a greeting: "Welcome to the asthma clinic".
@@ -49,28 +55,28 @@ class Statements:
 
     def note_concludes(self, sentence: str, cues: Sequence[Hit]) -> bool:
         """With no speaker named the writer may be the patient, so it takes clinical wording."""
-        hits = sorted([*cues, *self._context.find(sentence)])
+        hits = sorted([*cues, *self._context.find_unmasked(sentence)])
         kinds = {hit.kind for hit in hits}
         if kinds & {"asks", "asked", "recap"}:
             return False
         if "verdict" in kinds:
             return True
-        clinical = _follows(hits, ("hedge",), _ILLNESSES) or _follows(hits, ("order",), ("drug",))
+        clinical = _follows(hits, ("hedge",), _ILLNESSES) or _follows(hits, ("order",), _REMEDIES)
         return clinical and "personal" not in kinds
 
     def _announces(self, sentence: str, clause: list[Hit]) -> bool:
         return (
             any(hit.kind in ("verdict", "spoken") for hit in clause)
             or _follows(clause, _LEADS, _ILLNESSES)
-            or _follows(clause, ("order",), ("drug",))
+            or _follows(clause, ("order",), _REMEDIES)
             or any(hit.kind == "guess" and not self._echoes(sentence, hit) for hit in clause)
         )
 
     def _echoes(self, sentence: str, guess: Hit) -> bool:
         """`Sounds like a cough` only repeats the complaint."""
-        rest = sentence[guess.end : guess.end + 2 * _REACH]
-        subject = re.split(r"[,;.!?，；。]| and ", rest)[0].strip()
-        return bool(subject) and self._is_symptom(_DETERMINER.sub("", subject))
+        rest = sentence[guess.end : guess.end + 2 * _REACH].strip()
+        words = _WORD.findall(_DETERMINER.sub("", rest))[:_LONGEST_SYMPTOM]
+        return any(self._is_symptom(" ".join(words[:end])) for end in range(len(words), 0, -1))
 
 
 def _stated(sentence: str, hits: list[Hit]) -> Iterator[list[Hit]]:
