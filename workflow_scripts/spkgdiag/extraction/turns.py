@@ -27,9 +27,11 @@ _COLON = rf"(?: ?\d)?(?: ?{_TIME})?\**[ \t]{{0,3}}[:：]\**[ \t]*"
 # Within a line "vitamin D:" and "mother: diabetes" name no speaker, so those names count only at
 # its start or after a full stop.
 _SPEAKER = re.compile(
+    # Most places are ruled out at once: they are inside a word, or no colon follows.
+    r"(?<!\w)(?=[^\n:：]{1,40}+[:：])(?:"
     rf"(?:^[ \t\ufeff>*-]*+(?:{_TIME}[ \t-]*+)?\**|(?<=[.?!。？！])[ \t]*+(?:{_TIME} ?)?)"
     rf"(?:(?P<doctor>{_DOCTOR}|d|医)|{_PATIENT}|{_RELATIVE}|p|患){_COLON}"
-    rf"|(?<=[\s,;/|，；])(?:(?P<inline_doctor>{_DOCTOR})|{_PATIENT}){_COLON}",
+    rf"|(?<=[\s,;/|，；])(?:(?P<inline_doctor>{_DOCTOR})|{_PATIENT}){_COLON})",
     re.IGNORECASE | re.MULTILINE,
 )
 

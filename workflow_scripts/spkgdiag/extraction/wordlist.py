@@ -27,5 +27,9 @@ def read_rows(kind: str, language: str) -> Iterator[tuple[str, list[str]]]:
             yield head, [one for pattern in cell.split("|") for one in _spell_out(pattern) if one]
 
 
+def read_all(kind: str) -> Iterator[tuple[str, list[str]]]:
+    return (row for language in LANGUAGES for row in read_rows(kind, language))
+
+
 def _spell_out(pattern: str) -> Iterator[str]:
     return map("".join, product(*(part.split("/") for part in re.split("[()]", pattern))))

@@ -8,10 +8,11 @@ from itertools import accumulate
 Words = tuple[str, ...]
 
 _HAN = "\u3400-\u9fff\uf900-\ufaff"
-_LETTERS = rf"(?:[^\W\d_{_HAN}]|[\u0300-\u036f])"
+_LETTER = rf"[^\W\d_{_HAN}]"
+_LETTERS = rf"{_LETTER}++(?:[\u0300-\u036f]++{_LETTER}*+)*+"
 # A Chinese character is a word. Hyphens, underscores and quotation marks only separate words.
 _WORD = re.compile(
-    rf"([{_HAN}]|\d++(?:\.\d++)?|{_LETTERS}++(?:['’]{_LETTERS}++|\d++)?|\n|[^\s\-_'’‘\"“”*\u200b])"
+    rf"([{_HAN}]|\d++(?:\.\d++)?|{_LETTERS}(?:['’]{_LETTERS}|\d++)?|\n|[^\s\-_'’‘\"“”*\u200b])"
 )
 _TRADITIONAL = str.maketrans(
     "發燒熱嘔瀉頭暈沒無嗎癢腫悶氣噴嚨啞脹噁難聲膚紅黃綠腸關節頸腳頻體溫寶媽會還過點覺嚥嚴減輕"
@@ -27,10 +28,9 @@ def words_of(text: str) -> Words:
     return tuple(map(_fold, _WORD.findall(text)))
 
 
-def locate_words(text: str) -> tuple[Words, list[int]]:
-    """The words and their edges: word `i` is `text[edges[2 * i] : edges[2 * i + 1]]`."""
-    parts = _WORD.split(text)
-    return tuple(map(_fold, parts[1::2])), list(accumulate(map(len, parts)))
+def word_edges(text: str) -> list[int]:
+    """Word `i` is `text[edges[2 * i] : edges[2 * i + 1]]`."""
+    return list(accumulate(map(len, _WORD.split(text))))
 
 
 def is_han(word: str) -> bool:

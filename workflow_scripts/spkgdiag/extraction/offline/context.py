@@ -1,12 +1,17 @@
-"""What a turn says about each symptom it mentions: asserts, denies, doubts, supposes or asks."""
+"""What a turn says about each symptom it mentions: states it, asks about it or supposes it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, NamedTuple
 
 from spkgdiag.extraction.offline.denial import CARRIED_DENIAL, mention_statuses
 from spkgdiag.extraction.offline.pairing import Mention
+from spkgdiag.extraction.offline.questions import ends_as_question, presumed, question_opener
 from spkgdiag.extraction.offline.scanner import Clause
+from spkgdiag.extraction.wordlist import read_all
+from spkgdiag.extraction.words import Words
 from spkgdiag.records.schema import Status
 
 Mood = Literal["stated", "asked", "supposed"]
@@ -17,17 +22,33 @@ class Claim(NamedTuple):
     mention: Mention
     status: Status
     mood: Mood
+    hedged: bool = False
+    """A doubt, or a denial of part: "no cough at night" leaves an earlier cough standing."""
 
 
 @dataclass(slots=True)
 class _Sentence:
     """What earlier clauses pass on to later ones."""
 
+    words: Words
+    doctor: bool
+    asking: bool
     subject: str = "self"
     past: bool = False
-    asking: bool = False
-    supposed_from: int | None = None
+    supposing: bool = False
     denying: bool = False
+
+    def enter(self, clause: Clause, kinds: set[str]) -> None:
+        self.past = "now" not in kinds and (self.past or "past" in kinds)
+        if self.doctor:
+            self.asking = self.asking or "ask" in kinds or ends_as_question(clause)
+            self.supposing |= "general" in kinds and not self.asking
+
+    def leave(self, clause: Clause, kinds: set[str]) -> None:
+        self.past &= not clause.mentions and clause.ending != "but"
+        self.supposing |= self.doctor and "if" in kinds
+        subjects = (cue.kind for cue in reversed(clause.cues) if cue.kind in _SUBJECTS)
+        self.subject = next(subjects, self.subject)
 
 
 class ContextReader:
@@ -36,44 +57,40 @@ class ContextReader:
     def __init__(self) -> None:
         self._patient: str | None = None
 
-    def claims(self, clauses: list[Clause], doctor: bool) -> Iterator[Claim]:
+    def claims(self, words: Words, clauses: list[Clause], doctor: bool) -> Iterator[Claim]:
         """Leaves out other people's symptoms and those of the past."""
-        first = 0
-        for last, clause in enumerate(clauses, 1):
-            if clause.ending in ("stop", "question") or last == len(clauses):
-                sentence, first = clauses[first:last], last
-                if any(part.mentions for part in sentence):
-                    yield from self._read_sentence(sentence, doctor)
+        for sentence in _sentences(clauses):
+            state = _Sentence(words, doctor, asking=doctor and ends_as_question(sentence[-1]))
+            for clause in sentence:
+                kinds = {cue.kind for cue in clause.cues}
+                state.enter(clause, kinds)
+                if clause.mentions and not state.past:
+                    yield from self._read_clause(clause, kinds, state)
+                state.leave(clause, kinds)
 
-    def _read_sentence(self, clauses: list[Clause], doctor: bool) -> Iterator[Claim]:
-        state = _Sentence(asking=doctor and clauses[-1].ending == "question")
-        for clause in clauses:
-            kinds = {cue.kind for cue in clause.cues}
-            state.past = "now" not in kinds and (state.past or "past" in kinds)
-            state.asking |= doctor and ("ask" in kinds or _ends_in_denial(clause))
-            if "if" in kinds and state.supposed_from is None:
-                state.supposed_from = next(cue.start for cue in clause.cues if cue.kind == "if")
-            yield from self._read_clause(clause, kinds, state, doctor)
-            state.past &= not clause.mentions and clause.ending != "but"
-            if not doctor:
-                state.supposed_from = None
-
-    def _read_clause(
-        self, clause: Clause, kinds: set[str], state: _Sentence, doctor: bool
-    ) -> Iterator[Claim]:
+    def _read_clause(self, clause: Clause, kinds: set[str], state: _Sentence) -> Iterator[Claim]:
         asked = state.asking or clause.ending == "question" or "wonder" in kinds
         asked &= "presume" not in kinds
-        subjects = [cue for cue in reversed(clause.cues) if cue.kind in _SUBJECTS]
+        opener = question_opener(clause) if asked else clause.start
+        subjects = [cue for cue in clause.cues if cue.kind in _SUBJECTS]
+        supposed = _supposed_span(clause, kinds, state)
+        tests_from = _first(clause, "test") if "test" in kinds else clause.end
         statuses = mention_statuses(clause, state.denying, asked)
         for mention, status in statuses:
-            while subjects and subjects[-1].start < mention.anchor:
-                state.subject = subjects.pop().kind
-            if not state.past and self._is_patient(state.subject, doctor):
-                supposed = state.supposed_from is not None and state.supposed_from < mention.anchor
-                yield Claim(mention, status, "supposed" if supposed else _mood(asked))
-        if subjects:
-            state.subject = subjects[0].kind
-        state.denying = _list_goes_on(clause, statuses, state.denying or CARRIED_DENIAL in kinds)
+            before = bisect_left(subjects, (mention.anchor,))
+            subject = subjects[before - 1].kind if before else state.subject
+            aside = state.doctor and (mention.start > tests_from or mention.name in _vague_names())
+            if aside or not self._is_patient(subject, state.doctor):
+                continue
+            if mention.anchor in supposed:
+                yield Claim(mention, status, "supposed")
+            elif asked and not presumed(mention, state.words, opener):
+                yield Claim(mention, status, "asked")
+            else:
+                hedged = status == "uncertain" or (status == "absent" and "partly" in kinds)
+                yield Claim(mention, status, "stated", hedged)
+        denied = (state.denying or CARRIED_DENIAL in kinds) and statuses[-1][1] == "absent"
+        state.denying = denied and clause.ending == "comma"
 
     def _is_patient(self, subject: str, doctor: bool) -> bool:
         """Of "I" and "my son", the patient is the first one said to have a symptom."""
@@ -83,17 +100,35 @@ class ContextReader:
         return subject == self._patient
 
 
-def _mood(asked: bool) -> Mood:
-    return "asked" if asked else "stated"
+def _sentences(clauses: list[Clause]) -> Iterator[list[Clause]]:
+    """Those that mention a symptom."""
+    first, mentions = 0, False
+    for last, clause in enumerate(clauses, 1):
+        mentions = mentions or bool(clause.mentions)
+        if clause.ending in ("stop", "question") or last == len(clauses):
+            if mentions:
+                yield clauses[first:last]
+            first, mentions = last, False
 
 
-def _ends_in_denial(clause: Clause) -> bool:
-    """From a doctor that is a question: "có sốt không", "发烧没有"."""
-    return any(cue.end == clause.end and cue.kind in ("no", "not") for cue in clause.cues[-1:])
+def _supposed_span(clause: Clause, kinds: set[str], state: _Sentence) -> range:
+    if state.supposing:
+        return range(clause.start, clause.end)
+    if "if" not in kinds:
+        return range(0)
+    start = _first(clause, "if")
+    # In a patient's "if I run I get chest pain", the second subject starts a statement.
+    subjects = [
+        c.start for c in clause.cues if c.start > start and c.kind in {*_SUBJECTS, "pronoun"}
+    ]
+    return range(start, clause.end if state.doctor or len(subjects) < 2 else subjects[1])
 
 
-def _list_goes_on(clause: Clause, statuses: list[tuple[Mention, Status]], denying: bool) -> bool:
-    if not (denying and statuses and clause.ending == "comma"):
-        return False
-    mention, status = statuses[-1]
-    return status == "absent" and mention.end == clause.end
+def _first(clause: Clause, kind: str) -> int:
+    return next(cue.start for cue in clause.cues if cue.kind == kind)
+
+
+@cache
+def _vague_names() -> frozenset[str]:
+    """Categories that doctors explain things with, such as "infection"."""
+    return frozenset(name for kind, names in read_all("cues") if kind == "vague" for name in names)

@@ -28,7 +28,7 @@ def mention_statuses(clause: Clause, denying: bool, asked: bool) -> list[tuple[M
     reach, reached, used = SCOPES[CARRIED_DENIAL][1], clause.start, False
     statuses: list[tuple[Mention, Status]] = []
     for mention in mentions:
-        while waiting and waiting[-1].start < mention.anchor:
+        while waiting and (waiting[-1].start < mention.anchor or _within(waiting[-1], mention)):
             cue = waiting.pop()
             if cue.kind in SCOPES:
                 (status, reach), reached, used = SCOPES[cue.kind], cue.end, False
@@ -43,6 +43,10 @@ def mention_statuses(clause: Clause, denying: bool, asked: bool) -> list[tuple[M
     if not asked and (later := _said_afterwards(waiting, mentions[-1], clause)):
         statuses[-1] = mentions[-1], later
     return statuses
+
+
+def _within(cue: Cue, mention: Mention) -> bool:
+    return cue.start == mention.anchor and cue.kind == "not"
 
 
 def _ends_denial(cue: Cue, used: bool) -> bool:

@@ -10,7 +10,7 @@ from spkgdiag.extraction.lexicon import Lexicon
 from spkgdiag.extraction.offline.matcher import Matcher
 from spkgdiag.extraction.offline.scanner import Scanner, unread_spans
 from spkgdiag.extraction.turns import split_turns
-from spkgdiag.extraction.wordlist import LANGUAGES, read_rows
+from spkgdiag.extraction.wordlist import read_all
 from spkgdiag.extraction.words import Words, is_han, spell, words_of
 
 _LONGEST = 6
@@ -34,7 +34,7 @@ class _Runs:
         for turn in split_turns(text):
             words = words_of(text[turn.start : turn.end])
             self.words += len(words)
-            for clause in self._scanner.clauses(words):
+            for clause in self._scanner.clauses(words, {}):
                 symptoms.update(mention.name for mention in clause.mentions)
                 self._covered += sum(mention.end - mention.start for mention in clause.mentions)
                 for start, end in unread_spans(clause):
@@ -111,5 +111,5 @@ def _holds_together(gram: Words, counts: dict[Words, int], total: int) -> bool:
 
 @cache
 def _fillers() -> frozenset[str]:
-    rows = (row for language in LANGUAGES for row in read_rows("fillers", language))
+    rows = read_all("fillers")
     return frozenset(word for _, cells in rows for cell in cells for word in words_of(cell))

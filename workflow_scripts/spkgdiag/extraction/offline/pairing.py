@@ -6,6 +6,9 @@ from typing import NamedTuple
 from spkgdiag.extraction.lexicon import Pair
 from spkgdiag.extraction.words import Words
 
+Topics = dict[Words, str | None]
+"""Sites that go without saying, each with the one symptom it stands for, or None for any."""
+
 _MOST_WORDS_BETWEEN = 5
 _MOST_PIECES_APART = 4
 
@@ -24,12 +27,13 @@ class Mention(NamedTuple):
     name: str
     anchor: int
     """Where its last part starts. A cue before this applies, as in "my head doesn't hurt"."""
+    site: Words = ()
 
 
 def pair_up(
-    pieces: list[Piece], pairs: Mapping[Pair, str], terms: Mapping[Words, str]
+    pieces: list[Piece], pairs: Mapping[Pair, str], terms: Mapping[Words, str], topics: Topics
 ) -> list[Mention]:
-    """The pairs, and the terms that are part of none."""
+    """The pairs, and the terms that are part of none. A lone quality is about one of `topics`."""
     mentions: list[Mention] = []
     opened: set[int] = set()
     closed: set[int] = set()
@@ -41,15 +45,29 @@ def pair_up(
                 break
             if earlier in opened and any(_partners(pieces, at, 1, pairs)):
                 break
-            mentions.append(Mention(pieces[earlier].start, piece.end, name, piece.start))
+            first = pieces[earlier]
+            site = first.words if (first.words, piece.words) in pairs else piece.words
+            mentions.append(Mention(first.start, piece.end, name, piece.start, site))
             opened.add(earlier)
             closed.add(at)
-    paired = opened | closed
-    return mentions + [
-        Mention(start, end, terms[words], start)
-        for at, (start, end, words) in enumerate(pieces)
-        if words in terms and at not in paired
-    ]
+    for at, piece in enumerate(pieces):
+        if at in opened or at in closed:
+            topics = {}
+        elif mention := _alone(piece, pairs, terms, topics):
+            mentions.append(mention)
+        else:
+            topics = {}
+    return mentions
+
+
+def _alone(
+    piece: Piece, pairs: Mapping[Pair, str], terms: Mapping[Words, str], topics: Topics
+) -> Mention | None:
+    start, end, words = piece
+    for site, only in topics.items():
+        if (name := pairs.get((site, words))) and only in (None, name):
+            return Mention(start, end, name, start, site)
+    return Mention(start, end, terms[words], start) if words in terms else None
 
 
 def _shares(pieces: list[Piece], earlier: int, at: int, pairs: Mapping[Pair, str]) -> bool:

@@ -1,0 +1,38 @@
+"""Which clauses ask, and what a question takes for granted."""
+
+from spkgdiag.extraction.offline.pairing import Mention
+from spkgdiag.extraction.offline.scanner import Clause
+from spkgdiag.extraction.words import Words
+
+_DEFINITE = {"the", "my", "your", "his", "her", "this", "these", "cơn"}
+
+
+def asks(clauses: list[Clause]) -> bool:
+    """Whether a doctor's clauses hold a question."""
+    return any(
+        ends_as_question(clause) or any(cue.kind == "ask" for cue in clause.cues)
+        for clause in clauses
+    )
+
+
+def ends_as_question(clause: Clause) -> bool:
+    """From a doctor, a closing denial is a question too: "có sốt không", "发烧没有"."""
+    if clause.ending == "question":
+        return True
+    last = clause.cues[-1] if clause.cues else None
+    return last is not None and last.end == clause.end and last.kind in ("no", "not")
+
+
+def presumed(mention: Mention, words: Words, opener: int) -> bool:
+    """The cough in "is the cough worse?", and in "咳嗽有痰吗", before the question's `opener`."""
+    if mention.end <= opener:
+        return True
+    is_noun = not mention.site or words[mention.anchor] == "pain"
+    return is_noun and mention.start > 0 and words[mention.start - 1] in _DEFINITE
+
+
+def question_opener(clause: Clause) -> int:
+    """Where the question proper starts, if a symptom follows it; otherwise the clause's start."""
+    last = max(mention.start for mention in clause.mentions)
+    openers = (cue.start for cue in clause.cues if cue.kind in ("ask", "has") and cue.start < last)
+    return next(openers, clause.start)
