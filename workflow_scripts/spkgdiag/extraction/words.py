@@ -14,6 +14,8 @@ _LETTERS = rf"{_LETTER}++(?:[\u0300-\u036f]++{_LETTER}*+)*+"
 _WORD = re.compile(
     rf"([{_HAN}]|\d++(?:\.\d++)?|{_LETTERS}(?:['’]{_LETTERS}|\d++)?|\n|[^\s\-_'’‘\"“”*\u200b])"
 )
+# The same for plain ASCII, but quicker.
+_ASCII_WORD = re.compile(r"([a-zA-Z]++(?:'[a-zA-Z]++|\d++)?|\d++(?:\.\d++)?|\n|[^\s\-_'\"*])")
 _TRADITIONAL = str.maketrans(
     "發燒熱嘔瀉頭暈沒無嗎癢腫悶氣噴嚨啞脹噁難聲膚紅黃綠腸關節頸腳頻體溫寶媽會還過點覺嚥嚴減輕"
     "驚攣鳴視聽經帶潰瘍乾飯壓醫這個時後們說對確認兒傷脫盜慮憂煩軟膿塊腦臉齒",
@@ -25,12 +27,15 @@ _MOVABLE_TONE = re.compile("(o(?=.[ae]$)|u(?=.y$))([\u0300\u0301\u0303\u0309\u03
 
 
 def words_of(text: str) -> Words:
+    if text.isascii():
+        return tuple(_ASCII_WORD.findall(text.lower()))
     return tuple(map(_fold, _WORD.findall(text)))
 
 
 def word_edges(text: str) -> list[int]:
     """Word `i` is `text[edges[2 * i] : edges[2 * i + 1]]`."""
-    return list(accumulate(map(len, _WORD.split(text))))
+    pattern = _ASCII_WORD if text.isascii() else _WORD
+    return list(accumulate(map(len, pattern.split(text))))
 
 
 def is_han(word: str) -> bool:

@@ -14,7 +14,7 @@ from spkgdiag.extraction.words import word_edges, words_of
 from spkgdiag.records.schema import Source, Status, finding
 
 _TURNS_TO_ANSWER = 3
-_MOST_OPEN_QUESTIONS = 40
+_MOST_TOPICS = 20
 
 
 class Weight(IntEnum):
@@ -54,7 +54,7 @@ class Consultation:
         self._replies = 0 if doctor else self._replies + 1
         words = words_of(text)
         clauses = self._scanner.clauses(words, {} if doctor else self._topics)
-        if doctor and asks(clauses):
+        if doctor and (self._open or any(c.pieces for c in clauses)) and asks(clauses):
             self._follow_question(clauses)
         waiting = len(self._open)
         if any(clause.mentions for clause in clauses):
@@ -76,8 +76,9 @@ class Consultation:
         if not mentions:
             self._open = {}  # The next "yes" is about something else.
         topics: Topics = {piece.words: None for clause in clauses for piece in clause.pieces}
-        topics |= {mention.site: mention.name for mention in mentions}
-        self._topics = dict(islice((topics | self._topics).items(), _MOST_OPEN_QUESTIONS))
+        if topics:
+            topics |= {mention.site: mention.name for mention in mentions}
+            self._topics = dict(islice((topics | self._topics).items(), _MOST_TOPICS))
 
     def _note(self, claim: Claim, quote: str, doctor: bool) -> None:
         name = self._lexicon.given_name(quote) or claim.mention.name
@@ -91,7 +92,9 @@ class Consultation:
                 self._open.pop(name, None)
             return
         self._record(name, Statement("uncertain", Weight.RAISED, quote))
-        if doctor and claim.mood == "asked" and len(self._open) < _MOST_OPEN_QUESTIONS:
+        # A question about a symptom that the patient has reported is about its details.
+        settled = self._statements[name][:2] == ("present", Weight.PATIENT)
+        if doctor and claim.mood != "supposed" and (claim.mood == "asked again" or not settled):
             self._open[name] = Question(claim.status == "absent", quote)
 
     def _settle(self, status: Status | None) -> None:

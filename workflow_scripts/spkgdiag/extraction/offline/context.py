@@ -14,7 +14,7 @@ from spkgdiag.extraction.wordlist import read_all
 from spkgdiag.extraction.words import Words
 from spkgdiag.records.schema import Status
 
-Mood = Literal["stated", "asked", "supposed"]
+Mood = Literal["stated", "asked", "asked again", "supposed"]
 _SUBJECTS = {"other", "me", "child", "self"}
 
 
@@ -70,7 +70,8 @@ class ContextReader:
 
     def _read_clause(self, clause: Clause, kinds: set[str], state: _Sentence) -> Iterator[Claim]:
         asked = state.asking or clause.ending == "question" or "wonder" in kinds
-        asked &= "presume" not in kinds
+        # A patient who asks what can be done about a symptom has it.
+        asked &= "presume" not in kinds and (state.doctor or "general" not in kinds)
         opener = question_opener(clause) if asked else clause.start
         subjects = [cue for cue in clause.cues if cue.kind in _SUBJECTS]
         supposed = _supposed_span(clause, kinds, state)
@@ -85,7 +86,7 @@ class ContextReader:
             if mention.anchor in supposed:
                 yield Claim(mention, status, "supposed")
             elif asked and not presumed(mention, state.words, opener):
-                yield Claim(mention, status, "asked")
+                yield Claim(mention, status, "asked again" if "now" in kinds else "asked")
             else:
                 hedged = status == "uncertain" or (status == "absent" and "partly" in kinds)
                 yield Claim(mention, status, "stated", hedged)

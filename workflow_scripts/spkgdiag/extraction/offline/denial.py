@@ -51,7 +51,7 @@ def _within(cue: Cue, mention: Mention) -> bool:
 
 def _ends_denial(cue: Cue, used: bool) -> bool:
     """In "doesn't have" the verb is the denial's own; after a mention it starts a new claim."""
-    return cue.kind in ("only", "me", "self", "child") or (used and cue.kind == "has")
+    return cue.kind in ("only", "me", "self", "child") or (used and cue.kind in ("has", "yes"))
 
 
 def _is_list(clause: Clause) -> bool:

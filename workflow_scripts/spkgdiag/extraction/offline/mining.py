@@ -30,7 +30,7 @@ class _Runs:
         self.records = self.symptoms = self.words = self._covered = 0
 
     def add(self, text: str, patient: int) -> None:
-        symptoms = set()
+        symptoms: set[str] = set()
         for turn in split_turns(text):
             words = words_of(text[turn.start : turn.end])
             self.words += len(words)

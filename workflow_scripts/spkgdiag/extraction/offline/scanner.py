@@ -60,37 +60,38 @@ class Scanner:
         clauses = self._split(words)
         carried: Topics = {}
         for clause in clauses:
-            if clause.pieces:
-                leads = clause.pieces[0].start - clause.start <= _MOST_WORDS_BEFORE_QUALITY
-                sites = carried | topics if leads else {}
-                clause.mentions = pair_up(clause.pieces, self._pairs, self._terms, sites)
-            # "My eyes are red, itchy and watery."
-            open_ended = clause.mentions if clause.ending == "comma" else ()
-            carried = {m.site: None for m in open_ended if m.site and m.end == clause.end}
+            if not clause.pieces:
+                carried = {}
+                continue
+            leads = clause.pieces[0].start - clause.start <= _MOST_WORDS_BEFORE_QUALITY
+            sites = carried | topics if leads else {}
+            clause.mentions = pair_up(clause.pieces, self._pairs, self._terms, sites)
+            carried = _open_sites(clause) if clause.ending == "comma" else {}
         if self._mined:
             self._add_mined(self._mined, words, clauses)
         return clauses
 
     def _split(self, words: Words) -> list[Clause]:
-        clause = Clause(0, len(words), "stop", [], [], [])
-        clauses = [clause]
+        clauses: list[Clause] = []
+        opening = 0
+        cues: list[Cue] = []
+        pieces: list[Piece] = []
         for start, end, (kind, piece) in self._known.find(words):
             if kind in _CLAUSE_ENDS:
-                clause = _open_next(clauses, Cue(start, end, kind))
+                clauses.append(Clause(opening, start, kind, cues, pieces, []))
+                opening, cues, pieces = end, [], []
             elif kind:
-                if (
-                    kind in _CLAUSE_OPENERS
-                    and clause.cues
-                    and clause.cues[-1][1:] == (start, "and")
-                ):
-                    clause = _open_next(clauses, clause.cues.pop()._replace(kind="but"))
+                if kind in _CLAUSE_OPENERS and cues and cues[-1][1:] == (start, "and"):
+                    clauses.append(Clause(opening, cues.pop().start, "but", cues, pieces, []))
+                    opening, cues, pieces = start, [], []
                 # Chinese asks by repeating a word around its denial: 疼不疼.
-                elif kind == "not" and words[start - 1 : start] == words[end : end + 1] != ():
-                    kind = "ask"
-                clause.cues.append(Cue(start, end, kind))
+                repeats = kind == "not" and words[start - 1 : start] == words[end : end + 1] != ()
+                cues.append(Cue(start, end, "ask" if repeats else kind))
             if piece:
-                clause.pieces.append(Piece(start, end, piece))
-        return clauses if clause.start < len(words) else clauses[:-1]
+                pieces.append(Piece(start, end, piece))
+        if opening < len(words):
+            clauses.append(Clause(opening, len(words), "stop", cues, pieces, []))
+        return clauses
 
     @staticmethod
     def _add_mined(mined: Matcher[str], words: Words, clauses: list[Clause]) -> None:
@@ -102,17 +103,16 @@ class Scanner:
             ]
 
 
-def _open_next(clauses: list[Clause], divider: Cue) -> Clause:
-    last = clauses[-1]
-    clauses.append(Clause(divider.end, last.end, "stop", [], [], []))
-    last.end, last.ending = divider.start, divider.kind
-    return clauses[-1]
+def _open_sites(clause: Clause) -> Topics:
+    """The site that the next clause goes on about: "my eyes are red, itchy and watery"."""
+    return {m.site: None for m in clause.mentions if m.site and m.end == clause.end}
 
 
 def unread_spans(clause: Clause) -> Iterator[tuple[int, int]]:
     """The stretches that hold no mention and no cue. Mined phrases come from these alone."""
+    read = [cue[:2] for cue in clause.cues] + [mention[:2] for mention in clause.mentions]
     position = clause.start
-    for start, end in sorted(read[:2] for read in (*clause.cues, *clause.mentions)):
+    for start, end in sorted(read):
         if position < start:
             yield position, start
         position = max(position, end)
