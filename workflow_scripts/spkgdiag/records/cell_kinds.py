@@ -17,6 +17,7 @@ _MARKS = {
 MARKS = {mark: status for status, marks in _MARKS.items() for mark in marks.split()}
 _BLANK_MARKS = [*PLACEHOLDERS, "unknown"]
 
+_LONGEST_MARK = 12
 _SAMPLE = 2000
 _WORD = r"\p{Han}{1,2}|[^\s\p{Han}]+"
 _SENTENCE = r"(?i)[:：?？!！。]|\w\. \w|\b(i|my|he|she|has|have|is|tôi|bị)\b|我|宝宝|孩子"
@@ -33,6 +34,8 @@ def as_marks(cells: pl.Series) -> pl.Series:
 
 def holds_marks(cells: pl.Series, share: float = 0.75) -> bool:
     """Mostly yes or no, so that a mistyped cell is reported and doesn't hide its column."""
+    if _mostly(_sample(cells).str.len_chars() > _LONGEST_MARK):
+        return False
     marks = as_marks(cells).drop_nulls().is_in(list(MARKS))
     return bool(marks.any()) and marks.sum() >= share * len(marks)
 

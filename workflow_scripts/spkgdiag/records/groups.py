@@ -31,12 +31,13 @@ def find_groups(records: pl.DataFrame) -> pl.Series:
 
 
 def _symptom_sets(records: pl.DataFrame) -> pl.Series:
-    mention = pl.concat_str("symptom", "status", separator="\t")
+    """A 64-bit digest of each record's set, which is far cheaper than sorting the names."""
+    mention = pl.concat_str("symptom", "status", separator="\t").hash()
     mentions = flatten(records["findings"]).select("record", mention=mention).unique()
-    sets = mentions.sort("mention").group_by("record").agg("mention")
+    sets = mentions.group_by("record").agg(pl.col("mention").bitwise_xor())
     # Having no findings makes twins only of records that have no text either.
-    keys = records.select(pl.when(pl.col("text").is_null()).then(pl.lit(""))).to_series()
-    return keys.scatter(sets["record"], sets["mention"].list.join("\n")) if len(sets) else keys
+    keys = records.select(pl.when(pl.col("text").is_null()).then(pl.lit(0, pl.UInt64))).to_series()
+    return keys.scatter(sets["record"], sets["mention"])
 
 
 def _links_to_first(keys: pl.Series) -> pl.DataFrame:

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from spkgdiag.records.cell_kinds import ITEM, MARKS, NESTED, as_marks
+from spkgdiag.records.findings import flatten
 from spkgdiag.records.layout import Layout
 from spkgdiag.records.schema import FINDINGS, SOURCES
 from spkgdiag.records.spelling import PLACEHOLDERS, fold
@@ -14,6 +15,9 @@ from spkgdiag.records.table import Column, Table
 
 _FIELDS = ("symptom", "status", "source", "quote")
 _MENTION = pl.Schema({"record": pl.UInt32(), **dict.fromkeys(_FIELDS, pl.String())})
+_STRING = r'"([^"\\\x00-\x1f]|\\["\\nt])*"'
+_OBJECT = rf'\{{"symptom": ?{_STRING}(, ?"(status|source|quote)": ?({_STRING}|null))*\}}'
+_STANDARD = rf"^\[{_OBJECT}(, ?{_OBJECT})*\]$"
 
 
 def read_findings(table: Table, layout: Layout) -> pl.Series:
@@ -57,8 +61,14 @@ def _marked(table: Table, column: Column) -> pl.DataFrame:
 
 
 def _nested(table: Table, column: Column) -> pl.DataFrame:
+    """Findings as we write them are decoded in bulk, and any others one by one."""
+    cells = _filled(column).filter(pl.col("cell").str.contains(NESTED))
+    is_standard = cells["cell"].str.contains(_STANDARD)
+    standard = cells.filter(is_standard)
+    decoded = flatten(standard["cell"].str.json_decode(FINDINGS))
+    decoded = decoded.with_columns(standard["record"].gather(decoded["record"]))
     mentions = []
-    for record, cell in _filled(column).filter(pl.col("cell").str.contains(NESTED)).iter_rows():
+    for record, cell in cells.filter(~is_standard).iter_rows():
         try:
             mentions += [(record, *fields) for fields in _json_findings(json.loads(cell))]
         except ValueError as error:
@@ -67,7 +77,7 @@ def _nested(table: Table, column: Column) -> pl.DataFrame:
                 f"'{column.name}' is not a list of findings. "
                 'Write it as ["cough"] or [{"symptom": "cough", "status": "absent"}].',
             ) from error
-    return pl.DataFrame(mentions, _MENTION, orient="row")
+    return pl.concat([decoded, pl.DataFrame(mentions, _MENTION, orient="row")])
 
 
 def _json_findings(value: Any) -> Iterator[list[str | None]]:
