@@ -11,6 +11,7 @@ _ANSWERS: dict[str, Status] = {
     **{kind: status for kind, (status, _) in SCOPES.items()},
     "nope": "absent",
     "gone": "absent",
+    "it is gone": "absent",
     "yes": "present",
     "has": "present",
     "me": "present",
@@ -22,9 +23,11 @@ def answer(clauses: list[Clause], names_one: bool) -> Status | None:
     if any(cue.kind == "only" for clause in clauses if clause.mentions for cue in clause.cues):
         return "absent"
     status: Status | None = None
-    for clause in clauses[:3]:
+    for clause in clauses[:4]:
         if clause.mentions or clause.ending == "question" or (names_one and clause.pieces):
             break
+        if any(cue.kind == "other" for cue in clause.cues):
+            continue
         # "Yeah, no" and "嗯，没有" are denials; "yes, not at night" is not.
         if status is None or not any(cue.end < clause.end for cue in clause.cues):
             status = _short_answer(clause) or status

@@ -47,6 +47,7 @@ class _Sentence:
     def leave(self, clause: Clause, kinds: set[str]) -> None:
         self.past &= not clause.mentions and clause.ending != "but"
         self.supposing |= self.doctor and "if" in kinds
+        self.denying &= clause.ending == "comma"
         subjects = (cue.kind for cue in reversed(clause.cues) if cue.kind in _SUBJECTS)
         self.subject = next(subjects, self.subject)
 
@@ -59,14 +60,20 @@ class ContextReader:
 
     def claims(self, words: Words, clauses: list[Clause], doctor: bool) -> Iterator[Claim]:
         """Leaves out other people's symptoms and those of the past."""
-        for sentence in _sentences(clauses):
+        for before, sentence in _sentences(clauses):
             state = _Sentence(words, doctor, asking=doctor and ends_as_question(sentence[-1]))
+            if before and _goes_on_about_relative(words, before, sentence[0]):
+                state.subject = "other"
+            claims: list[Claim] = []
             for clause in sentence:
                 kinds = {cue.kind for cue in clause.cues}
                 state.enter(clause, kinds)
                 if clause.mentions and not state.past:
-                    yield from self._read_clause(clause, kinds, state)
+                    claims += self._read_clause(clause, kinds, state)
+                elif claims and "it is gone" in kinds:
+                    claims[-1] = claims[-1]._replace(status="absent")
                 state.leave(clause, kinds)
+            yield from claims
 
     def _read_clause(self, clause: Clause, kinds: set[str], state: _Sentence) -> Iterator[Claim]:
         asked = state.asking or clause.ending == "question" or "wonder" in kinds
@@ -90,8 +97,7 @@ class ContextReader:
             else:
                 hedged = status == "uncertain" or (status == "absent" and "partly" in kinds)
                 yield Claim(mention, status, "stated", hedged)
-        denied = (state.denying or CARRIED_DENIAL in kinds) and statuses[-1][1] == "absent"
-        state.denying = denied and clause.ending == "comma"
+        state.denying = (state.denying or CARRIED_DENIAL in kinds) and statuses[-1][1] == "absent"
 
     def _is_patient(self, subject: str, doctor: bool) -> bool:
         """Of "I" and "my son", the patient is the first one said to have a symptom."""
@@ -101,15 +107,23 @@ class ContextReader:
         return subject == self._patient
 
 
-def _sentences(clauses: list[Clause]) -> Iterator[list[Clause]]:
-    """Those that mention a symptom."""
+def _sentences(clauses: list[Clause]) -> Iterator[tuple[Clause | None, list[Clause]]]:
+    """Those that mention a symptom, each after the clause that precedes it."""
     first, mentions = 0, False
     for last, clause in enumerate(clauses, 1):
         mentions = mentions or bool(clause.mentions)
         if clause.ending in ("stop", "question") or last == len(clauses):
             if mentions:
-                yield clauses[first:last]
+                yield clauses[first - 1] if first else None, clauses[first:last]
             first, mentions = last, False
+
+
+def _goes_on_about_relative(words: Words, before: Clause, clause: Clause) -> bool:
+    """As in "My sister is ill. She coughs". After "his sister", "he" is the patient again."""
+    if not clause.cues or clause.cues[0].kind != "pronoun":
+        return False
+    subjects = [cue for cue in before.cues if cue.kind in _SUBJECTS]
+    return any(cue.kind == "other" and words[cue.start - 1] == "my" for cue in subjects[-1:])
 
 
 def _supposed_span(clause: Clause, kinds: set[str], state: _Sentence) -> range:

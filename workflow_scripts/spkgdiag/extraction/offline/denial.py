@@ -15,7 +15,7 @@ SCOPES: dict[str, tuple[Status, int]] = {
     "doubt": ("uncertain", 8),
     "unsure": ("uncertain", 8),
 }
-_AFTERWARDS: dict[str, Status] = {"gone": "absent", "unsure": "uncertain"}
+_AFTERWARDS: dict[str, Status] = {"gone": "absent", "this bad": "present", "unsure": "uncertain"}
 
 
 def mention_statuses(clause: Clause, denying: bool, asked: bool) -> list[tuple[Mention, Status]]:
