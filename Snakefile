@@ -10,8 +10,16 @@ min_version("9.27")
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "workflow_scripts"))
 
+from spkgdiag.workflow.location import DATASET_CONFIGS
+
 
 configfile: ROOT / "config/config.yaml"
+
+
+# Written by `spkgdiag train`.
+for dataset_config in sorted(DATASET_CONFIGS.glob("*.yaml")):
+
+    configfile: dataset_config
 
 
 include: "rules/common.smk"
@@ -22,13 +30,14 @@ include: "rules/adjacency.smk"
 include: "rules/sample.smk"
 include: "rules/train.smk"
 include: "rules/evaluate.smk"
+include: "rules/model.smk"
 include: "rules/tables.smk"
 
 
 rule all:
     default_target: True
     input:
-        "results/table1.csv",
+        tables,
 
 
 onstart:

@@ -3,20 +3,50 @@
 # Relative paths start at the folder you run in.
 
 seeds: [0, 1, 2, 3, 4] # One model each; the tables give the mean.
-methods: [paper, svm_exp, svm_exp_imp] # The rows to measure.
+methods: [paper, svm_exp, svm_exp_imp, tfidf_lr] # The rows to measure.
 device: auto # auto, cpu or cuda. auto takes CUDA when there is one.
-cache_dir: cache # Embeddings and downloads, shared by datasets and runs.
+cache_dir: cache # LLM replies, embeddings and downloads, shared by datasets and runs.
 
 benchmarks: # The columns of Table 1.
   names: [mz4, mz10, dxy, synthetic] # Which to measure.
   mirror: ../shared/benchmarks # A folder tried before any download.
   host: https://raw.githubusercontent.com # Where downloads come from.
 
-datasets: {} # Your own, by name. See docs/configuration.md.
+datasets: {} # Your own, by name. See docs/your-data.md.
+
+extraction: # From records to findings.
+  # auto: a record's own annotations, or else the offline extractor on its text.
+  # offline, llm: that extractor wherever there is text, and annotations elsewhere.
+  extractor: auto
+  llm: # A chat model, on OpenAI, Azure or a compatible server. See docs/llm.md.
+    model: null # Its name on the server; on Azure, the deployment's.
+    options: {} # Sent with each request, such as temperature or reasoning_effort.
+    max_characters: 8000 # Longer texts are split at turns, a request a part.
+    batch: false # Use the Batch API: half the price, and up to 24 hours.
+    batch_poll_seconds: 60 # Between looks at a running batch.
+    base_url: https://api.openai.com/v1 # The only address that text is sent to.
+    api_key_env: OPENAI_API_KEY # The environment variable that holds the key; null sends none.
+    concurrency: 8 # Requests in flight, in each job.
+    requests_per_minute: 500 # In each job; null for no limit.
+    tokens_per_minute: null # Likewise, by a rough count of the input.
+    timeout_seconds: 120 # For one request.
+    retries: 3 # After a failed request, and after an unusable reply.
 
 embedding: # From symptom phrases to vectors.
-  # A sentence-transformers model: its name on huggingface.co, or a folder.
+  provider: local # local, or openai for OpenAI, Azure and compatible servers.
+  # local: a sentence-transformers model's name on huggingface.co, or a folder.
+  # openai: its name on the server, such as text-embedding-3-large.
   model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  # The rest is for the provider openai alone.
+  dimensions: null # Ask for shorter vectors; null keeps the model's own length.
+  inputs_per_request: 2048 # At most. Halved until the server accepts it.
+  base_url: https://api.openai.com/v1 # The only address that phrases are sent to.
+  api_key_env: OPENAI_API_KEY # The environment variable that holds the key; null sends none.
+  concurrency: 4 # Requests in flight, in each job.
+  requests_per_minute: 500 # In each job; null for no limit.
+  tokens_per_minute: null # Likewise, by a rough count of the input.
+  timeout_seconds: 120 # For one request.
+  retries: 3 # After a failed request.
 
 adjacency: # Patients who share a symptom.
   max_gb: 1.0 # The optional adjacency.npz is refused above this size.

@@ -6,14 +6,17 @@ dependencies:
   - pip
   - pip:
       - ahocorasick-rs==1.0.3
+      - chardet==7.8.0
       - fastexcel==0.22.0
       - filelock==4.7.0
+      - lightgbm==4.7.0
       - numba==0.68.1
       - numpy==2.4.6
       - openai==3.77.0
       - polars==2.2.0
       - pooch==1.9.0
       - pydantic==2.14.4
+      - python-dateutil==4.0.0
       - pyyaml==6.0.5
       - safetensors==0.8.0
       - scikit-learn==1.9.1

@@ -3,9 +3,12 @@ import re
 
 from snakemake.settings.types import DeploymentMethod
 
+from spkgdiag.common.errors import InputError
 from spkgdiag.models.methods import METHODS
 from spkgdiag.records.catalogue import BENCHMARKS, dataset_title
-from spkgdiag.workflow.run_events import Run
+from spkgdiag.records.settings import EXAMPLE_FILE
+from spkgdiag.records.sources import input_files
+from spkgdiag.workflow.run_events import Run, stop
 from spkgdiag.workflow.wiring import Jobs
 
 RUN = Run(config)
@@ -18,6 +21,8 @@ JOBS = Jobs(
 )
 # --cores may promise more than the machine has.
 MANY_THREADS = min(8, os.cpu_count())
+DATASETS = {1: CONFIG.benchmarks.names, 2: list(CONFIG.datasets)}
+SAVED = "paper"
 
 
 def one_of(names):
@@ -34,16 +39,49 @@ def benchmark_files(names):
     return [f"results/benchmarks/{file.path}" for file in files]
 
 
+def source(wildcards):
+    return CONFIG.datasets.get(wildcards.dataset)
+
+
 def source_files(wildcards):
-    if source := CONFIG.datasets.get(wildcards.dataset):
-        return [source.file, source.test_file]
-    # A hash fixes their content, so fetching them again makes nothing stale.
-    return [ancient(file) for file in benchmark_files([wildcards.dataset])]
+    settings = source(wildcards)
+    if not settings:
+        # A hash fixes their content, so fetching them again makes nothing stale.
+        return {"files": [ancient(file) for file in benchmark_files([wildcards.dataset])]}
+    try:
+        return {"watched": [settings.file] if settings.file == EXAMPLE_FILE else input_files(settings)}
+    except InputError as error:
+        stop(f"{error} It is named by the dataset '{wildcards.dataset}' in the config or in {DATASET_CONFIGS}.")
 
 
-def metrics_files(datasets):
-    pattern = "results/{dataset}/methods/{method}/metrics.parquet"
-    return expand(pattern, method=CONFIG.methods, dataset=datasets)
+def lexicon_file(wildcards):
+    settings = source(wildcards)
+    return {"lexicon": settings.lexicon} if settings and settings.lexicon else {}
+
+
+def aliases(wildcards):
+    return source(wildcards).aliases if source(wildcards) else {}
+
+
+def methods_of(kind):
+    return one_of(name for name, method in METHODS.items() if method.kind == kind)
+
+
+def rows_of(table):
+    return [method for method in CONFIG.methods if table in METHODS[method].tables]
+
+
+def metrics_files(table):
+    if not DATASETS[table]:
+        key = "benchmarks.names" if table == 1 else "datasets"
+        stop(f"Table {table} has nothing to show: the config's '{key}' is empty.")
+    if not rows_of(table):
+        stop(f"None of the config's 'methods' is a row of Table {table}. Add one, such as paper.")
+    return expand(rules.evaluate.output, method=rows_of(table), dataset=DATASETS[table])
+
+
+def tables(wildcards):
+    return [f"results/table{table}.csv" for table in DATASETS if DATASETS[table] and rows_of(table)]
 
 
 def about(wildcards):
@@ -52,7 +90,6 @@ def about(wildcards):
         "dataset": dataset_title(wildcards.dataset),
         "method": method.title,
         "setting": method.setting,
-        "extractor": "annotations",
-        "encoder": CONFIG.embedding.model if method.uses_graph else None,
+        "encoder": CONFIG.embedding.model if method.kind != "baseline" else None,
         "input": method.input,
     }

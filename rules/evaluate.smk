@@ -1,8 +1,10 @@
+# Only these rules read the test labels.
 rule evaluate:
-    """Score one method. No other rule reads the test labels."""
+    """Score one method."""
     input:
         predictions="results/{dataset}/methods/{method}/predictions.npz",
         test_labels=rules.ingest.output.test_labels,
+        findings=rules.extract.output.findings,
     output:
         metrics="results/{dataset}/methods/{method}/metrics.parquet",
     log:
@@ -15,5 +17,28 @@ rule evaluate:
         runtime=10,
     params:
         **JOBS.params("evaluate", about=about),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule audit:
+    """Look for leaks between labels and inputs, and between the splits."""
+    input:
+        records=rules.ingest.output.records,
+        test_labels=rules.ingest.output.test_labels,
+        findings=rules.extract.output.findings,
+        reader=rules.extract.output.reader,
+    output:
+        report="results/{dataset}/audit.json",
+    log:
+        "results/logs/{dataset}/audit.log",
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        **JOBS.params("audit"),
     shell:
         "{params.command} {log:q}"

@@ -17,15 +17,12 @@ rule fetch:
         "{params.command} {log:q}"
 
 
-rule ingest:
-    """Read a dataset, and set its test labels aside for evaluation."""
-    input:
-        files=source_files,
+rule example:
+    """Generate the simulated consultations."""
     output:
-        records="results/{dataset}/records.parquet",
-        test_labels="results/{dataset}/test_labels.parquet",
+        file=str(EXAMPLE_FILE),
     log:
-        "results/logs/{dataset}/ingest.log",
+        "results/logs/example/generate.log",
     conda:
         "../envs/cpu.yaml"
     threads: 1
@@ -33,6 +30,28 @@ rule ingest:
         mem_mb=1000,
         runtime=10,
     params:
-        **JOBS.params("ingest", source=lambda w: CONFIG.datasets.get(w.dataset)),
+        **JOBS.params("example"),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule ingest:
+    """Read a dataset, and set its test labels aside for evaluation."""
+    input:
+        unpack(source_files),
+    output:
+        records="results/{dataset}/records.parquet",
+        test_labels="results/{dataset}/test_labels.parquet",
+        dropped="results/{dataset}/dropped.csv",
+    log:
+        "results/logs/{dataset}/ingest.log",
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        **JOBS.params("ingest", source=source),
     shell:
         "{params.command} {log:q}"

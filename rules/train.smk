@@ -1,21 +1,22 @@
 rule train:
     """Train the network for every seed."""
     input:
-        records=rules.ingest.output.records,
-        index_file=rules.adjacency.output.index_file,
+        findings=rules.extract.output.findings,
         embeddings=rules.embed.output.embeddings,
         subgraphs=rules.sample.output.subgraphs,
     output:
         predictions="results/{dataset}/methods/{method}/predictions.npz",
+        classifier="results/{dataset}/methods/{method}/classifier.json",
+        weights="results/{dataset}/methods/{method}/weights.safetensors",
     log:
         "results/logs/{dataset}/train_{method}.log",
     wildcard_constraints:
-        method=one_of(name for name in METHODS if METHODS[name].uses_graph),
+        method=methods_of("network"),
     conda:
         "../envs/cpu.yaml"
     threads: min(MANY_THREADS, len(CONFIG.seeds))
     resources:
-        mem_mb=2000,
+        mem_mb=3000,
         runtime=120,
     params:
         **JOBS.params(
@@ -31,14 +32,13 @@ rule train:
 rule train_baseline:
     """Train a method that needs no graph."""
     input:
-        records=rules.ingest.output.records,
         findings=rules.extract.output.findings,
     output:
         predictions="results/{dataset}/methods/{method}/predictions.npz",
     log:
         "results/logs/{dataset}/train_{method}.log",
     wildcard_constraints:
-        method=one_of(name for name in METHODS if not METHODS[name].uses_graph),
+        method=methods_of("baseline"),
     conda:
         "../envs/cpu.yaml"
     threads: 1
@@ -46,6 +46,6 @@ rule train_baseline:
         mem_mb=2000,
         runtime=60,
     params:
-        **JOBS.params("train_baseline", seeds=CONFIG.seeds),
+        **JOBS.params("train_baseline", recipe=CONFIG.recipes.paper, seeds=CONFIG.seeds),
     shell:
         "{params.command} {log:q}"

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from spkgdiag.common.arrays import save_arrays
 from spkgdiag.common.device import Device
+from spkgdiag.common.errors import InputError
 from spkgdiag.common.frames import load_frame
-from spkgdiag.embedding.local import LocalEncoder
+from spkgdiag.embedding.encoders import make_encoder
 from spkgdiag.embedding.phrases import embed_phrases
 from spkgdiag.embedding.settings import EmbeddingSettings
 from spkgdiag.records.findings import vocabulary
@@ -13,10 +14,20 @@ from spkgdiag.workflow.job import run
 
 
 def main(
-    findings: Path, embeddings: Path, embedding: EmbeddingSettings, device: Device, cache_dir: Path
+    dataset: str,
+    findings: Path,
+    embeddings: Path,
+    embedding: EmbeddingSettings,
+    device: Device,
+    cache_dir: Path,
 ) -> None:
     symptoms = vocabulary(load_frame(findings)["findings"])
-    vectors = embed_phrases(symptoms, LocalEncoder(embedding.model, device), cache_dir)
+    if not symptoms:
+        raise InputError(
+            f"No symptom was found in {dataset}. Check which column is read as text, "
+            "give a lexicon, or use the LLM extractor."
+        )
+    vectors = embed_phrases(symptoms, make_encoder(embedding, device), cache_dir)
     save_arrays(embeddings, vectors=vectors)
 
 

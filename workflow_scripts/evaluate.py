@@ -11,8 +11,15 @@ from spkgdiag.reporting.metrics import score_seeds
 from spkgdiag.workflow.job import run
 
 
-def main(predictions: Path, test_labels: Path, metrics: Path, about: dict[str, str | None]) -> None:
+def main(
+    predictions: Path,
+    test_labels: Path,
+    findings: Path,
+    metrics: Path,
+    about: dict[str, str | None],
+) -> None:
     scores = score_seeds(Predictions(**load_arrays(predictions)), load_frame(test_labels)["label"])
+    about["extractor"] = " and ".join(load_frame(findings)["extractor"].unique().sort())
     described = scores.with_columns(**{key: pl.lit(text, pl.String) for key, text in about.items()})
     save_frame(metrics, described.select("dataset", "method", pl.exclude("dataset", "method")))
 

@@ -2,39 +2,34 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from spkgdiag.common.arrays import load_arrays, save_arrays
 from spkgdiag.common.device import Device, resolve_device
 from spkgdiag.common.frames import load_frame
-from spkgdiag.models.inputs import PatientGraph
-from spkgdiag.models.predictions import Predictions, number_classes
+from spkgdiag.models.classifier import train_classifier
 from spkgdiag.models.recipes import Recipe
-from spkgdiag.models.training import train_and_predict
 from spkgdiag.workflow.job import run
 
 
 def main(
-    records: Path,
-    index_file: Path,
+    findings: Path,
     embeddings: Path,
     subgraphs: Path,
     predictions: Path,
+    classifier: Path,
+    weights: Path,
     recipe: Recipe,
     seeds: list[int],
     device: Device,
     threads: int,
 ) -> None:
-    table = load_frame(records)
-    graph = PatientGraph(
-        load_arrays(index_file)["symptoms"],
+    graph = (
+        load_frame(findings),
         load_arrays(embeddings)["vectors"],
-        table["training"].to_numpy(),
         load_arrays(subgraphs)["members"],
     )
-    classes, labels = number_classes(table.filter("training")["label"])
-    scores = train_and_predict(graph, labels, recipe, seeds, resolve_device(device), threads)
-    save_arrays(predictions, **vars(Predictions(scores, classes, np.array(seeds))))
+    trained = train_classifier(*graph, recipe, seeds, resolve_device(device), threads)
+    trained.save(classifier, weights)
+    save_arrays(predictions, **vars(trained.predict(*graph, resolve_device(device))))
 
 
 if __name__ == "__main__":

@@ -5,12 +5,30 @@ from typing import NamedTuple
 
 import torch
 from torch import Generator, Tensor, nn
+from torch.nn import functional
 
+from spkgdiag.models.patient_graph import PatientGraph
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.models.stacked import StackedBatchNorm, uniform_weights
 
 Dropout = Callable[[Tensor], Tensor]
 LayerType = Callable[[Sequence[Generator], int], nn.Module]
+
+FIRST_PRIOR_WEIGHT = 0.2
+
+
+class Bags(NamedTuple):
+    """The centres' weighted tokens, for one seed, as `embedding_bag` takes them."""
+
+    tokens: Tensor
+    offsets: Tensor
+    weights: Tensor
+
+    def sum(self, table: Tensor) -> Tensor:
+        """Each centre's weighted sum of rows of `table` [1, tokens, width]."""
+        return functional.embedding_bag(
+            self.tokens, table.squeeze(0), self.offsets, mode="sum", per_sample_weights=self.weights
+        )
 
 
 class Batch(NamedTuple):
@@ -20,6 +38,16 @@ class Batch(NamedTuple):
     """The centre patients are the first rows of every layer's output."""
     structure: tuple[Tensor, ...] = ()
     """What a layer takes after its input, such as an edge index."""
+    stride: int = 1
+    """From one centre's row of `features` to the next."""
+    tokens: Bags | None = None
+    prior: Tensor | None = None
+
+    def with_dropout(self, dropout: Dropout) -> "Batch":
+        """Some of the inputs hidden, as if the patient had not mentioned them."""
+        bags = self.tokens
+        bags = bags and bags._replace(weights=dropout(bags.weights[None, None]).flatten())
+        return self._replace(features=dropout(self.features), tokens=bags)
 
 
 def no_dropout(x: Tensor) -> Tensor:
@@ -27,29 +55,47 @@ def no_dropout(x: Tensor) -> Tensor:
 
 
 class Network(nn.Module):
-    """z = ReLU(Dropout(BatchNorm(h W1))) W2, where h is a layer's normalised output."""
+    """z = ReLU(Dropout(BatchNorm(h W1))) W2, where h is a layer's normalised output.
+
+    Where the graph has tokens, each adds a vector to its patient's x_i, and a vote to z. Where
+    it has a prior, z gains a learned multiple of it.
+    """
 
     def __init__(
         self,
         generators: Sequence[Generator],
-        features: int,
+        graph: PatientGraph,
         classes: int,
         recipe: Recipe,
         layer_type: LayerType,
     ) -> None:
         super().__init__()
         seeds, width, depth = len(generators), recipe.width, range(recipe.layers)
-        self.projection = uniform_weights(generators, features, features + 1, width)
+        features, tokens = (
+            graph.vectors.shape[1],
+            0 if graph.tokens is None else graph.tokens.shape[1],
+        )
+        fan_in = max(1, features + tokens)
+        self.projection = uniform_weights(generators, fan_in, features + 1, width)
         self.layers = nn.ModuleList(layer_type(generators, width) for _ in depth)
         self.norms = nn.ModuleList(StackedBatchNorm(seeds, width) for _ in depth)
         self.hidden = uniform_weights(generators, width, width, width)
         self.hidden_norm = StackedBatchNorm(seeds, width)
         self.output = uniform_weights(generators, width, width, classes)
         self.output_bias = uniform_weights(generators, width, 1, classes)
+        if tokens:
+            self.token_vectors = uniform_weights(generators, fan_in, tokens, width)
+            self.token_votes = nn.Parameter(torch.zeros(seeds, tokens, classes))
+        if graph.prior is not None:
+            self.prior_weight = nn.Parameter(torch.full((seeds, 1, 1), FIRST_PRIOR_WEIGHT))
 
     def layer_outputs(self, batch: Batch, dropout: Dropout = no_dropout) -> list[Tensor]:
         """The centre patients' vectors after each layer, each [seeds, centres, width]."""
         x, outputs = torch.bmm(batch.features, self.projection), []
+        if batch.tokens:
+            x[:, : batch.centres * batch.stride : batch.stride] += batch.tokens.sum(
+                self.token_vectors
+            )
         for layer, norm in zip(self.layers, self.norms, strict=True):
             x = dropout(norm(layer(x, *batch.structure), batch.centres))
             outputs.append(x if x.shape[1] == batch.centres else x[:, : batch.centres])
@@ -59,4 +105,9 @@ class Network(nn.Module):
         """Logits [seeds, centres, classes] from one layer's output, by default the last."""
         patients = self.layer_outputs(batch, dropout)[layer]
         hidden = dropout(self.hidden_norm(torch.bmm(patients, self.hidden))).relu()
-        return torch.baddbmm(self.output_bias, hidden, self.output)
+        logits = torch.baddbmm(self.output_bias, hidden, self.output)
+        if batch.tokens:
+            logits = logits + batch.tokens.sum(self.token_votes)
+        if batch.prior is not None:
+            logits = logits + self.prior_weight * batch.prior
+        return logits

@@ -1,6 +1,6 @@
 """What training hands to evaluation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -15,8 +15,11 @@ class Predictions:
     """[seeds, test records, classes]; the highest is the diagnosis."""
     classes: NDArray[np.str_]
     seeds: Integers
+    vectors: Floats = field(default_factory=lambda: np.zeros((0, 0)))
+    """What a network's first seed made of each test record."""
 
 
-def number_classes(training_labels: pl.Series) -> tuple[NDArray[np.str_], Integers]:
-    """The sorted classes, and each label's place among them."""
-    return np.unique(np.array(training_labels.to_list()), return_inverse=True)
+def number_classes(records: pl.DataFrame) -> tuple[NDArray[np.str_], Integers]:
+    """The sorted classes, and each training record's place among them."""
+    labels = records["label"].filter(records["training"])
+    return np.unique(np.array(labels.to_list()), return_inverse=True)

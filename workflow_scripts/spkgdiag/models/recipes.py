@@ -1,13 +1,24 @@
 """The settings of a network and its training."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """The fields with defaults go beyond the paper, and by default are off."""
+
     width: int = field(metadata={"ge": 1})
     layers: int = field(metadata={"ge": 1})
     dropout: float = field(metadata={"ge": 0, "lt": 1})
     learning_rate: float = field(metadata={"gt": 0})
     batch_size: int = field(metadata={"ge": 2})
     epochs: int = field(metadata={"ge": 1})
+    optimiser: Literal["adagrad", "adamw"] = "adagrad"
+    max_batches: int | None = field(default=None, metadata={"ge": 1})
+    input_dropout: float = field(default=0, metadata={"ge": 0, "lt": 1})
+    whitened: int = field(default=0, metadata={"ge": 0})
+    identity: bool = False
+    details: bool = False
+    wording: bool = False
+    naive_bayes: bool = False

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
+from spkgdiag.common.arrays import Mask
 from spkgdiag.records.schema import SOURCES, Source, Status
 
 
@@ -15,9 +16,20 @@ def flatten(findings: pl.Series) -> pl.DataFrame:
     return nested.filter(pl.col("finding").list.len() > 0).explode("finding").unnest("finding")
 
 
+def last_words(stated: pl.DataFrame) -> pl.DataFrame:
+    """Of flattened findings, each record's last on each symptom, which is the one that counts."""
+    return stated.unique(["record", "symptom"], keep="last", maintain_order=True)
+
+
 def vocabulary(findings: pl.Series) -> list[str]:
     """The distinct symptoms, sorted. Every stage numbers symptoms in this order."""
     return flatten(findings)["symptom"].unique().sort().to_list()
+
+
+def in_training(records: pl.DataFrame) -> Mask:
+    """For each symptom of the records' vocabulary, whether a training record has it."""
+    known = set(vocabulary(records.filter("training")["findings"]))
+    return np.array([symptom in known for symptom in vocabulary(records["findings"])], bool)
 
 
 def incidence(
@@ -28,13 +40,8 @@ def incidence(
 ) -> sp.csr_array:
     """1 where a record's last word on a symptom, among `sources`, has this status."""
     columns = pl.DataFrame({"symptom": symptoms}, {"symptom": pl.String}).with_row_index("column")
-    cells = (
-        flatten(findings)
-        .filter(pl.col("source").is_in(list(sources)))
-        .unique(["record", "symptom"], keep="last")
-        .filter(pl.col("status") == status)
-        .join(columns, on="symptom")
-    )
+    stated = flatten(findings).filter(pl.col("source").is_in(list(sources)))
+    cells = last_words(stated).filter(status=status).join(columns, on="symptom")
     coordinates = tuple(cells[axis].to_numpy().astype(np.int32) for axis in ("record", "column"))
     ones = np.ones(len(cells), np.float32)
     return sp.csr_array((ones, coordinates), shape=(len(findings), len(symptoms)))

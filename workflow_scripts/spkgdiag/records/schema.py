@@ -45,3 +45,8 @@ def withhold_test_labels(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFr
     """The records without their test labels, and those labels, for evaluation alone."""
     blinded = records.with_columns(label=pl.when("training").then("label"))
     return blinded, records.filter(~pl.col("training")).select("id", "label")
+
+
+def restore_test_labels(blinded: pl.DataFrame, test_labels: pl.DataFrame) -> pl.DataFrame:
+    tested = (~blinded["training"]).arg_true()
+    return blinded.with_columns(blinded["label"].clone().scatter(tested, test_labels["label"]))

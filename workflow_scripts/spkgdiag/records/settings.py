@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+EXAMPLE_FILE = Path("results/example/simulated_consultations.jsonl")
+"""The workflow makes this file when a dataset names it."""
+
 
 @dataclass(frozen=True)
 class DatasetSettings:

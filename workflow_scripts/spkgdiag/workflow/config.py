@@ -4,24 +4,28 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
+from types import UnionType
 from typing import Annotated, Any, TypeVar, get_args, get_type_hints
 
+import yaml
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, with_config
 from pydantic_core import ErrorDetails
 
 from spkgdiag.common.device import Device
 from spkgdiag.common.errors import InputError, did_you_mean
 from spkgdiag.embedding.settings import EmbeddingSettings
+from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.models.methods import MethodName
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.records.catalogue import BENCHMARKS, BenchmarkName
 from spkgdiag.records.settings import DatasetSettings
+from spkgdiag.workflow.location import ROOT
 
 T = TypeVar("T")
 
 DATASET_NAME = r"\w[\w.-]*"
-RESERVED_NAMES = {*BENCHMARKS, "benchmarks", "figures", "logs"}
+RESERVED_NAMES = {*BENCHMARKS, "benchmarks", "figures", "logs", "tables"}
 
 
 def _without_repeats(items: list[T]) -> list[T]:
@@ -57,7 +61,7 @@ class Recipes:
     paper: Recipe
 
 
-@with_config(extra="forbid", allow_inf_nan=False)
+@with_config(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 @dataclass(frozen=True)
 class Config:
     seeds: Annotated[Distinct[Seed], Field(min_length=1)]
@@ -66,6 +70,7 @@ class Config:
     cache_dir: Path
     benchmarks: BenchmarkSettings
     datasets: dict[Annotated[str, AfterValidator(_usable_as_folder)], DatasetSettings]
+    extraction: ExtractionSettings
     embedding: EmbeddingSettings
     adjacency: AdjacencySettings
     sampling: SamplingSettings
@@ -84,6 +89,23 @@ def parse_config(raw: Mapping[str, Any]) -> Config:
         raise InputError(_explain(first)) from None
 
 
+def load_config(file: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Config:
+    """The defaults, then a file, then `overrides`: merged as Snakemake merges them."""
+    from snakemake.utils import update_config  # Jobs in a conda environment have no Snakemake.
+
+    raw = read_yaml(ROOT / "config/config.yaml")
+    for layer in (read_yaml(file) if file else {}, overrides or {}):
+        update_config(raw, layer)
+    return parse_config(raw)
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        return dict(yaml.safe_load(path.read_bytes()) or {})
+    except (OSError, TypeError, ValueError, yaml.YAMLError) as error:
+        raise InputError(f"{path} can't be read as a config: {error}") from error
+
+
 def _explain(fault: ErrorDetails) -> str:
     path = [str(part) for part in fault["loc"] if isinstance(part, str) and part != "[key]"]
     key = ".".join(path)
@@ -96,7 +118,7 @@ def _explain(fault: ErrorDetails) -> str:
             choices = re.findall(r"'([^']*)'", fault["ctx"]["expected"])
             hint = did_you_mean(str(fault["input"]), choices)
             return f"The config's '{key}' can't be '{fault['input']}'. {hint}"
-        case "list_type":
+        case "list_type" | "tuple_type":
             return f"The config's '{key}' is a list. Did you mean [{fault['input']}]?"
     return f"The config's '{key}' is wrong: {fault['msg'].removeprefix('Value error, ')}."
 
@@ -105,4 +127,6 @@ def _keys(path: Sequence[str]) -> list[str]:
     section: Any = Config
     for key in path:
         section = get_type_hints(section)[key] if is_dataclass(section) else get_args(section)[1]
+        if isinstance(section, UnionType):  # An optional section.
+            section = get_args(section)[0]
     return [field.name for field in fields(section)]

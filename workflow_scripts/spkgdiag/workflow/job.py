@@ -19,8 +19,8 @@ logger = logging.getLogger("spkgdiag")
 
 def run(main: Callable[..., None]) -> None:
     """Call `main` with the arguments it names, out of the JSON that `wiring` passed."""
-    context, settings, log = sys.argv[1:]
-    offered = json.loads(context) | json.loads(settings)
+    arguments, log = sys.argv[1:]
+    offered = json.loads(arguments)
     wanted = inspect.signature(main).parameters
     log_file = _start_logging(Path(log))
     started = time.monotonic()

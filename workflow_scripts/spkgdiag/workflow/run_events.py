@@ -23,7 +23,7 @@ class Run:
         try:
             self.config: Config = parse_config(raw_config)
         except InputError as error:
-            _stop(str(error))
+            stop(str(error))
         # Snakemake's own lock outlives a killed run. The system releases this one.
         self._lock = FileLock(RESULTS / ".lock", thread_local=False)
         self._started_ns = 0
@@ -32,7 +32,7 @@ class Run:
         try:
             self._lock.acquire(blocking=False)
         except Timeout:
-            _stop(f"Another run is using {RESULTS.resolve()}. Wait for it to end.")
+            stop(f"Another run is using {RESULTS.resolve()}. Wait for it to end.")
         merged = RESULTS / "config.yaml"
         with writing(merged) as draft:
             values = SCHEMA.dump_python(self.config, mode="json")
@@ -43,10 +43,13 @@ class Run:
         from spkgdiag.reporting.tables import write_all_metrics  # A no-op needs no polars.
 
         write_all_metrics(RESULTS / "metrics.csv")
-        for table in self._written("table*.csv"):
+        for table in self._written("table[12].csv"):
             with table.open(encoding="utf-8", newline="") as file:
                 header, *rows = csv.reader(file)
             print(f"\n{table}\n{tabulate(rows, header, floatfmt='.3f')}\n", flush=True)
+        for model in self._written("*/model/model.json"):
+            print(f"Saved model: {model.parent}")
+        print(f"The results are in {RESULTS.resolve()}", flush=True)
 
     def fail(self) -> None:
         """Repeat the jobs' own messages last, below Snakemake's account of the failure."""
@@ -60,6 +63,6 @@ class Run:
         return (path for path in paths if path.stat().st_mtime_ns >= self._started_ns)
 
 
-def _stop(message: str) -> NoReturn:
+def stop(message: str) -> NoReturn:
     print(f"{ERROR_MARK}{message}", file=sys.stderr)
     sys.exit(2)

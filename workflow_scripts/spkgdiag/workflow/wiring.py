@@ -3,7 +3,7 @@
 import json
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -23,20 +23,33 @@ class Jobs:
         """A rule's params. The job reruns when its `settings` or its `code` change.
 
         A setting may be a function of the wildcards. The script's `main` is passed, by name,
-        those of the settings, inputs, outputs and wildcards that it asks for.
+        those of the settings, inputs, outputs and wildcards that it asks for, but for the
+        input named `watched`.
         """
         path = self.scripts / f"{script}.py"
 
+        def chosen(wildcards: Any) -> dict[str, Any]:
+            return {k: v(wildcards) if callable(v) else v for k, v in settings.items()}
+
         def tracked(wildcards: Any) -> str:
-            return _json({k: v(wildcards) if callable(v) else v for k, v in settings.items()})
+            return _json({name: _compared(value) for name, value in chosen(wildcards).items()})
 
         # Snakemake doesn't track a param that takes `input`, so moving the checkout is free.
         def command(wildcards: Any, input: Any, output: Any, threads: int) -> str:
             named = {**dict(wildcards.items()), **dict(input.items()), **dict(output.items())}
-            context = _json({**self.untracked, **named, "threads": threads})
-            return shlex.join([self.python, str(path), context, tracked(wildcards)])
+            # A folder of transcripts has more files than a command line can hold.
+            named.pop("watched", None)
+            arguments = _json({**self.untracked, **named, **chosen(wildcards), "threads": threads})
+            return shlex.join([self.python, str(path), arguments])
 
         return {"settings": tracked, "code": code_digest(path), "command": command}
+
+
+def _compared(value: Any) -> Any:
+    """Without the dataclass fields that are marked as changing no result."""
+    if not is_dataclass(value):
+        return value
+    return {f.name: _compared(getattr(value, f.name)) for f in fields(value) if f.compare}
 
 
 def _json(values: dict[str, Any]) -> str:

@@ -1,0 +1,6 @@
+# The bundled example, which ./run uses: simulated consultations from a seeded generator.
+benchmarks:
+  names: []
+datasets:
+  example:
+    file: results/example/simulated_consultations.jsonl

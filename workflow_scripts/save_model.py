@@ -1,0 +1,47 @@
+"""Gather all that prediction needs into one folder."""
+
+from pathlib import Path
+
+import polars as pl
+
+from spkgdiag.common.arrays import load_arrays
+from spkgdiag.common.documents import load_json
+from spkgdiag.common.frames import load_frame
+from spkgdiag.diagnosis.folder import save_model
+from spkgdiag.diagnosis.model import Model
+from spkgdiag.embedding.settings import EmbeddingSettings
+from spkgdiag.extraction.reader import Reader
+from spkgdiag.graph.settings import SamplingSettings
+from spkgdiag.models.classifier import Classifier
+from spkgdiag.reporting.tables import saved_as
+from spkgdiag.workflow.job import run
+
+
+def main(
+    findings: Path,
+    reader: Path,
+    embeddings: Path,
+    subgraphs: Path,
+    classifier: Path,
+    weights: Path,
+    metrics: Path,
+    folder: Path,
+    embedding: EmbeddingSettings,
+    sampling: SamplingSettings,
+) -> None:
+    model = Model.of(
+        load_frame(findings),
+        load_arrays(embeddings)["vectors"],
+        load_arrays(subgraphs)["neighbours"],
+        load_json(reader, Reader),
+        embedding,
+        sampling,
+        Classifier.load(classifier, weights),
+    )
+    scores = load_frame(metrics).filter(pl.col("seed").is_null())
+    about = scores.select("dataset", "method", "accuracy", "macro_f1", "n_test").row(0, named=True)
+    save_model(folder, model, about | {"saved": saved_as(len(model.classifier.seeds))})
+
+
+if __name__ == "__main__":
+    run(main)

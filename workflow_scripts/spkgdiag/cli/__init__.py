@@ -1,0 +1,44 @@
+"""The `spkgdiag` command. Its subcommands import what they need late, so that help is quick."""
+
+import sys
+
+import typer
+
+from spkgdiag.cli.extract import extract
+from spkgdiag.cli.run import run
+from spkgdiag.cli.train import train
+from spkgdiag.common.errors import InputError
+
+app = typer.Typer(
+    help="Learn to diagnose from dialogues. Research software, not a medical device.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # They can show patient text and keys.
+    rich_markup_mode=None,
+)
+app.command()(train)
+app.command()(extract)
+app.command(context_settings={"ignore_unknown_options": True})(run)
+
+
+def main() -> None:
+    try:
+        app(args=spread_lists(sys.argv[1:]), prog_name="spkgdiag")
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+def spread_lists(arguments: list[str]) -> list[str]:
+    """`--symptoms a b` as `--symptoms a --symptoms b`, which is the form typer reads."""
+    spread: list[str] = []
+    option = None
+    for position, argument in enumerate(arguments):
+        if argument == "--":
+            return spread + arguments[position:]
+        if argument.startswith("-"):
+            option = argument if argument in ("--symptoms", "--extras") else None
+        elif option and spread[-1] != option:
+            spread.append(option)
+        spread.append(argument)
+    return spread

@@ -1,0 +1,87 @@
+"""`spkgdiag train`."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from spkgdiag.cli.run import run
+from spkgdiag.common.errors import InputError
+from spkgdiag.common.files import writing
+from spkgdiag.workflow.location import DATASET_CONFIGS
+
+
+def _column(role: str) -> Any:
+    return typer.Option(metavar="COL", help=role)
+
+
+def train(
+    file: Annotated[Path, typer.Argument(help="A table, or a folder of transcripts.")],
+    snakemake: Annotated[list[str] | None, typer.Argument(help="Its arguments, after --.")] = None,
+    test: Annotated[Path | None, typer.Option(help="Test records. Else FILE is split.")] = None,
+    label: Annotated[str | None, _column("The diagnosis.")] = None,
+    text: Annotated[str | None, _column("Free text or a dialogue.")] = None,
+    symptoms: Annotated[list[str] | None, _column("Symptom lists, slots or 0/1 columns.")] = None,
+    id: Annotated[str | None, _column("The record's id.")] = None,
+    patient: Annotated[str | None, _column("Keeps a patient's visits on one side.")] = None,
+    date: Annotated[str | None, _column("Splits by time.")] = None,
+    extras: Annotated[list[str] | None, _column("Further inputs, such as sex.")] = None,
+    lexicon: Annotated[Path | None, typer.Option(help="Symptom names, one a line.")] = None,
+    name: Annotated[str | None, typer.Option(help="The dataset's name. Else the file's.")] = None,
+) -> None:
+    """Train and compare models on your own records."""
+    import yaml
+
+    from spkgdiag.extraction.reader import read_lexicon
+    from spkgdiag.records.user_files import read_dataset
+    from spkgdiag.workflow.config import load_config
+
+    given = {"file": file, "test_file": test, "lexicon": lexicon, "label": label, "text": text}
+    given |= {"id": id, "patient": patient, "date": date}
+    entry: dict[str, Any] = {key: str(value) for key, value in given.items() if value}
+    entry |= {key: value for key, value in (("symptoms", symptoms), ("extras", extras)) if value}
+    dataset = name or _name_for(file)
+    path = DATASET_CONFIGS / f"{dataset}.yaml"
+    if path.exists():
+        entry = _kept_settings(path, dataset, file, named=bool(name)) | entry
+    # A config that can't be read would stop every later run in this folder.
+    settings = load_config(overrides={"datasets": {dataset: entry}}).datasets[dataset]
+    read_lexicon(settings.lexicon)
+    read_dataset(settings)
+    with writing(path) as draft:
+        draft.write_text(
+            yaml.safe_dump({"datasets": {dataset: entry}}, allow_unicode=True), "utf-8"
+        )
+    print(f"The dataset's config is {path}", flush=True)
+    # The last option takes one value, so that a target may follow it.
+    run(["results/table2.csv", "--quiet", "rules", "--cores", "all", *(snakemake or [])])
+
+
+def _name_for(file: Path) -> str:
+    from spkgdiag.workflow.config import RESERVED_NAMES
+
+    name = re.sub(r"[^\w.-]+", "_", file.resolve().stem).strip("_.-") or "records"
+    return f"{name}_records" if name.casefold() in RESERVED_NAMES else name
+
+
+def _kept_settings(path: Path, dataset: str, file: Path, named: bool) -> dict[str, Any]:
+    """What the user added to the dataset's config beyond this command's options."""
+    from spkgdiag.workflow.config import read_yaml
+
+    earlier = read_yaml(path).get("datasets", {}).get(dataset, {})
+    if not named and Path(earlier.get("file", file)).resolve() != file.resolve():
+        raise InputError(
+            f"The dataset '{dataset}' was trained from {earlier['file']}. Pass --name with a new "
+            f"name to keep its model, or --name {dataset} to replace it."
+        )
+    kept = [
+        "aliases",
+        "test_fraction",
+        "split_seed",
+        "sheet",
+        "encoding",
+        "date_format",
+        "label_table",
+    ]
+    return {key: earlier[key] for key in kept if key in earlier}

@@ -1,0 +1,141 @@
+"""The classical baselines. Each chooses its settings by cross-validation on training records."""
+
+import warnings
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import BernoulliNB, MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from spkgdiag.common.arrays import Floats, Integers
+from spkgdiag.models.boosting import Boosting
+from spkgdiag.models.predictions import Predictions, number_classes
+from spkgdiag.models.recipes import Recipe
+from spkgdiag.models.tokens import TokenSpace, count_tokens, finding_tokens
+from spkgdiag.models.wording import count_terms
+from spkgdiag.records.findings import incidence, vocabulary
+from spkgdiag.records.schema import SOURCES, STATUSES, Source
+from spkgdiag.records.splits import cross_validation_folds
+
+FOLDS = 5
+ENOUGH_HELD_OUT = 1500
+"""No further fold is tried once a choice rests on this many records."""
+
+Estimator = Callable[[], Any]
+Matrix = Callable[[pl.DataFrame, Recipe], sp.csr_array]
+
+
+def _findings(sources: Collection[Source], records: pl.DataFrame, _: Recipe) -> sp.csr_array:
+    symptoms = vocabulary(records.filter("training")["findings"])
+    return sp.hstack(
+        [incidence(records["findings"], symptoms, s, sources) for s in STATUSES], "csr"
+    )
+
+
+def _tokens(records: pl.DataFrame, recipe: Recipe) -> sp.csr_array:
+    """Just what the recipe's network is given."""
+    counts = count_tokens(records, recipe)
+    return TokenSpace.fit(counts, records).matrix(counts, len(records))
+
+
+def _present(records: pl.DataFrame, recipe: Recipe) -> sp.csr_array:
+    return _findings(SOURCES, records, recipe)[
+        :, : len(vocabulary(records.filter("training")["findings"]))
+    ]
+
+
+def _terms(records: pl.DataFrame, _: Recipe) -> sp.csr_array:
+    """Counts of every training term of the text, or of the findings of a record without text."""
+    extras = records.select(token="extras").with_row_index("record").explode("token").drop_nulls()
+    listed = records.select(pl.when(pl.col("text").is_null()).then("findings")).to_series()
+    others = pl.concat([extras, finding_tokens(listed, details=True)])
+    counts = pl.concat(
+        [count_terms(records["text"]), others.with_columns(count=pl.lit(1, pl.UInt32))]
+    )
+    rows, columns = counts["record"].to_numpy(), counts["token"].rank("dense").to_numpy()
+    shape = len(records), columns.max(initial=0) + 1
+    cells = (
+        counts["count"].to_numpy().astype(float),
+        (rows.astype(np.int32), columns.astype(np.int32)),
+    )
+    matrix = sp.csr_array(cells, shape)
+    return matrix[:, matrix[records["training"].to_numpy()].sum(axis=0) > 0]
+
+
+def _tf_idf_logistic(penalty: float) -> Any:
+    return make_pipeline(
+        TfidfTransformer(sublinear_tf=True), LogisticRegression(C=penalty, max_iter=200)
+    )
+
+
+_SVMS = [partial(LinearSVC, C=c, random_state=0) for c in (0.01, 0.03, 0.1, 0.3, 1, 3)]
+_LOGISTIC = [partial(LogisticRegression, C=c, max_iter=200) for c in (0.1, 0.3, 1, 3, 10, 30)]
+_BAYES = [partial(k, alpha=a) for k in (BernoulliNB, MultinomialNB) for a in (0.01, 0.1, 0.3, 1)]
+
+CANDIDATES: dict[str, dict[Matrix, Sequence[Estimator]]] = {
+    "svm_exp": {partial(_findings, ["explicit"]): _SVMS},
+    "svm_exp_imp": {partial(_findings, SOURCES): _SVMS},
+    "tfidf_lr": {_terms: [partial(_tf_idf_logistic, c) for c in (1, 3, 10, 30, 100)]},
+    "logistic": {_tokens: _LOGISTIC},
+    "naive_bayes": {_tokens: _BAYES, _present: _BAYES},
+    "boosting": {_tokens: [partial(Boosting, leaves) for leaves in (3, 8)]},
+}
+"""For each baseline, the estimators to choose among, by the matrix that they read."""
+
+
+@dataclass(frozen=True)
+class _Task:
+    features: sp.csr_array
+    labels: Integers
+
+    def scores(self, estimator: Any, seen: Integers, others: sp.csr_array) -> Floats:
+        """[others, classes], after fitting on the `seen` training records."""
+        classes = np.unique(self.labels[seen])
+        scores = np.full((others.shape[0], self.labels.max() + 1), -np.inf, np.float32)
+        if len(classes) == 1 or not self.features.shape[1]:  # Nothing to learn but the commonest.
+            scores[:, classes] = np.bincount(self.labels[seen])[classes]
+            return scores
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            estimator.fit(self.features[seen], self.labels[seen])
+        ranked = getattr(estimator, "predict_proba", None) or estimator.decision_function
+        margins = ranked(others)
+        scores[:, classes] = margins if margins.ndim == 2 else np.stack([-margins, margins], axis=1)
+        return scores
+
+    def held_out_hits(self, estimator: Estimator, folds: Integers) -> int:
+        hits = tried = 0
+        for fold in np.unique(folds):
+            seen, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+            if len(seen) and tried < ENOUGH_HELD_OUT:
+                calls = self.scores(estimator(), seen, self.features[held]).argmax(axis=1)
+                hits, tried = hits + int((calls == self.labels[held]).sum()), tried + len(held)
+        return hits
+
+
+def predict_baseline(
+    method: str, records: pl.DataFrame, recipe: Recipe, seeds: Sequence[int]
+) -> Predictions:
+    """`recipe` says which inputs the baselines that match a network's are given."""
+    training, (classes, labels) = records["training"].to_numpy(), number_classes(records)
+    folds = cross_validation_folds(labels, records["group"].to_numpy()[training], FOLDS, seed=0)
+    options = []
+    for matrix, estimators in CANDIDATES[method].items():
+        features = matrix(records, recipe)
+        task = _Task(features[training], labels)
+        options += [(task, estimator, features[~training]) for estimator in estimators]
+    task, best, others = max(options, key=lambda option: option[0].held_out_hits(option[1], folds))
+    everyone = np.arange(len(labels))
+    if isinstance(best(), Boosting):
+        scores = [task.scores(best().with_seed(seed), everyone, others) for seed in seeds]
+    else:  # The others have one optimum, whatever the seed.
+        scores = [task.scores(best(), everyone, others)] * len(seeds)
+    return Predictions(np.stack(scores), classes, np.array(seeds))
