@@ -64,7 +64,7 @@ No fever, but cough, headache and nausea. => -fever, cough, headache, nausea
 No nausea and a stiff neck. => -nausea, stiff neck
 I've never had a headache this bad. => headache
 I had a fever but it's gone now. => -fever
-My sister is ill. She has a cough. =>
+My sister is ill. She has a cough. I have a rash. => rash
 His sister has a cough. He has a fever. => fever
 Doctor: Any headache? / Patient: My wife has one, but I don't. => -headache
 Doctor: Any wheezing? / Patient: Only when I run. => wheezing
@@ -129,6 +129,39 @@ Chồng tôi bị ho. Năm ngoái tôi bị phát ban. =>
 Bác sĩ: Nếu bị sốt thì quay lại. => ?sốt
 Ho không ngừng, không ngủ được => ho, mất ngủ
 Không ho không sốt, đau họng đau bụng => -ho, -sốt, đau họng, đau bụng
+My sister is ill. She has a cough. => cough
+My mother has a fever and is confused. => fever, confusion
+I'm calling about my dad. He has chest pain. => chest pain
+My mother has a cough. / Doctor: And you? / Patient: I have a headache. => headache
+Cough since Monday. My mother has a fever. => cough
+My mother has a cough. My father has a rash. =>
+Carer: My dad vomited. / Doctor: Has your dad had a fever? / Carer: No. => vomiting, -fever
+Mẹ tôi bị sốt và ho. => sốt, ho
+Tôi không bị sốt, ho hay khó thở. => -sốt, -ho, -khó thở
+Hôm qua tôi sốt, giờ hết rồi. => -sốt
+I had a cough, but not any more. => -cough
+Doctor: Any cough? / Patient: Not any more. => -cough
+The cough and fever are gone. => -cough, -fever
+I can't keep anything down. => vomiting
+I have a metallic taste and I feel full quickly. => altered taste, early satiety
+Doctor: Anything else? For example a rash. / Patient: None of those. => -rash
+Doctor: Any fever? / Doctor: Do you smoke? / Patient: No to both. => -fever
+Doctor: Any fever? / Patient: Hmm. / Doctor: Okay. / Patient: No. => -fever
+Doctor: Any fever? / Patient: No. / Doctor: Fever would worry me. => -fever
+Doctor: Fever, rash and cough are common. => ?fever, ?rash, ?cough
+医生：别的地方难受吗？比如头晕 / 患者：没有 => -头晕
+医生：头晕吗 / 医生：抽烟吗 / 患者：都没有 => -头晕
+医生：查体见到皮疹，家里养猫吗 / 患者：没有 => 皮疹
+医生：头晕吗 / 患者：就是想开个假条 => ?头晕
+医生：存在脱水的可能 => ?脱水
+医生：头晕吗 / 患者：没有熬夜 => ?头晕
+医生：头痛三天有没有吃药 / 患者：没有 => 头痛
+医生：最近接触过发烧的人吗 / 患者：有 =>
+我来烧菜 =>
+这算不上便秘 => -便秘
+她是不是便秘 => ?便秘
+头晕耳鸣没有 => -头晕, -耳鸣
+打过预防针后头痛 => 头痛
 Họ đi xem hồ cho vui =>
 """
 
@@ -146,3 +179,17 @@ def test_phrasing(extractor, case):
         (found,) = extractor.extract([text]).to_list()
         assert ", ".join(SIGNS[one["status"]] + one["symptom"] for one in found) == expected.strip()
         assert all(one["quote"] in text for one in found)
+
+
+def test_a_guess_at_a_vague_category_is_no_finding():
+    found = OfflineExtractor(["inflammation"]).extract(["Is it inflammation?", "Inflammation."])
+    assert found.list.len().to_list() == [0, 1]
+
+
+def test_two_causes_can_share_a_word():
+    (found,) = (
+        OfflineExtractor(["病毒感染", "细菌感染"]).extract(["也许是细菌或病毒感染"]).to_list()
+    )
+    assert {one["symptom"]: one["status"] for one in found} == dict.fromkeys(
+        ["病毒感染", "细菌感染"], "uncertain"
+    )

@@ -43,6 +43,8 @@ class Lexicon:
 
     def given_name(self, wording: str) -> str | None:
         """The given name that this wording spells, if any."""
+        if not self._typed:
+            return None
         return wording if wording in self._typed else self._given.get(normalise(wording))
 
     def is_symptom(self, wording: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 Speaker = Literal["doctor", "patient"]
@@ -34,6 +35,7 @@ _SPEAKER = re.compile(
     rf"|(?<=[\s,;/|，；])(?:(?P<inline_doctor>{_DOCTOR})|{_PATIENT}){_COLON})",
     re.IGNORECASE | re.MULTILINE,
 )
+_ANY_COLON = re.compile("[:：]")
 
 
 class Turn(NamedTuple):
@@ -47,9 +49,20 @@ class Turn(NamedTuple):
 
 def split_turns(text: str) -> list[Turn]:
     """The turns, in order. Text that names no speaker is the patient's."""
-    marks = list(_SPEAKER.finditer(text))
+    marks = list(_marks(text))
     ends = [*(mark.start() for mark in marks), len(text)]
     turns = [Turn("patient", 0, 0, ends[0])] if text[: ends[0]].strip() else []
     for mark, end in zip(marks, ends[1:], strict=True):
         turns.append(Turn("doctor" if mark.lastgroup else "patient", mark.start(), mark.end(), end))
     return turns
+
+
+def _marks(text: str) -> Iterator[re.Match[str]]:
+    """As `finditer`, but it skips to the next line with a colon."""
+    position = 0
+    while colon := _ANY_COLON.search(text, position):
+        position = max(position, text.rfind("\n", position, colon.start()) + 1)
+        if not (mark := _SPEAKER.search(text, position)):
+            return
+        yield mark
+        position = mark.end()

@@ -32,10 +32,10 @@ def words_of(text: str) -> Words:
     return tuple(map(_fold, _WORD.findall(text)))
 
 
-def word_edges(text: str) -> list[int]:
-    """Word `i` is `text[edges[2 * i] : edges[2 * i + 1]]`."""
+def word_edges(text: str, most: int = 0) -> list[int]:
+    """Word `i` is `text[edges[2 * i] : edges[2 * i + 1]]`. `most` stops after that many words."""
     pattern = _ASCII_WORD if text.isascii() else _WORD
-    return list(accumulate(map(len, pattern.split(text))))
+    return list(accumulate(map(len, pattern.split(text, most))))
 
 
 def is_han(word: str) -> bool:

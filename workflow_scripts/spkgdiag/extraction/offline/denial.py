@@ -1,5 +1,7 @@
 """How far a denial or a doubt reaches within a clause."""
 
+from operator import attrgetter
+
 from spkgdiag.extraction.offline.pairing import Mention
 from spkgdiag.extraction.offline.scanner import Clause, Cue, unread_spans
 from spkgdiag.records.schema import Status
@@ -16,15 +18,19 @@ SCOPES: dict[str, tuple[Status, int]] = {
     "unsure": ("uncertain", 8),
 }
 _AFTERWARDS: dict[str, Status] = {"gone": "absent", "this bad": "present", "unsure": "uncertain"}
+_STATUS_CUES = {*SCOPES, *_AFTERWARDS}
+_ORDER = attrgetter("anchor", "start")
 
 
 def mention_statuses(clause: Clause, denying: bool, asked: bool) -> list[tuple[Mention, Status]]:
     """The mentions in order. `denying` says that the previous clause left a denied list open."""
-    if not clause.mentions:
-        return []
-    mentions = sorted(clause.mentions, key=lambda mention: (mention.anchor, mention.start))
+    mentions = clause.mentions
+    if len(mentions) > 1:
+        mentions = sorted(mentions, key=_ORDER)
+    if not mentions or (not denying and clause.kinds.isdisjoint(_STATUS_CUES)):
+        return [(mention, "present") for mention in mentions]
     waiting = clause.cues[::-1]
-    status: Status = "absent" if denying and _is_list(clause) else "present"
+    status: Status = "absent" if denying and is_list(clause) else "present"
     reach, reached, used = SCOPES[CARRIED_DENIAL][1], clause.start, False
     statuses: list[tuple[Mention, Status]] = []
     for mention in mentions:
@@ -41,8 +47,17 @@ def mention_statuses(clause: Clause, denying: bool, asked: bool) -> list[tuple[M
         statuses.append((mention, status))
         reached, used = mention.end, True
     if not asked and (later := _said_afterwards(waiting, mentions[-1], clause)):
-        statuses[-1] = mentions[-1], later
+        # It covers a list that runs up to it: "the cough and fever are gone".
+        for at in range(len(mentions) - 1, -1, -1):
+            statuses[at] = mentions[at], later
+            if not _listed(mentions[at - 1], mentions[at], clause):
+                break
     return statuses
+
+
+def _listed(first: Mention, second: Mention, clause: Clause) -> bool:
+    """Whether both are items of a list that opens the clause."""
+    return 0 <= second.start - first.end <= 1 and clause.mentions[0].start - clause.start <= 1
 
 
 def _within(cue: Cue, mention: Mention) -> bool:
@@ -54,15 +69,17 @@ def _ends_denial(cue: Cue, used: bool) -> bool:
     return cue.kind in ("only", "me", "self", "child") or (used and cue.kind in ("has", "yes"))
 
 
-def _is_list(clause: Clause) -> bool:
-    kinds = {cue.kind for cue in clause.cues}
-    if "or" in kinds:
+def is_list(clause: Clause) -> bool:
+    """Whether it holds only symptoms, or alternatives."""
+    if "or" in clause.kinds:
         return True
-    return kinds <= {"and"} and not any(unread_spans(clause))
+    return clause.kinds <= {"and"} and not any(unread_spans(clause))
 
 
 def _said_afterwards(cues: list[Cue], mention: Mention, clause: Clause) -> Status | None:
     """As in "the fever is gone", "Fever: no" and "咳嗽没有"."""
+    if cues and cues[0].kind == "doubt" and cues[0].end == clause.end:
+        return "uncertain"
     for cue in reversed(cues):
         if cue.start - mention.end > 2:
             break

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 import polars as pl
 
 from spkgdiag.extraction.lexicon import Lexicon
-from spkgdiag.extraction.offline.consultation import Consultation
+from spkgdiag.extraction.offline.carer import cared_for
+from spkgdiag.extraction.offline.consultation import Consultation, Row
 from spkgdiag.extraction.offline.scanner import Scanner
 from spkgdiag.extraction.turns import split_turns
-from spkgdiag.records.schema import FINDINGS
+from spkgdiag.extraction.words import Words
+from spkgdiag.records.schema import FINDINGS, finding
 
 
 class OfflineExtractor:
@@ -19,10 +21,31 @@ class OfflineExtractor:
 
     def extract(self, texts: Iterable[str | None]) -> pl.Series:
         """One finding for each symptom of a record, with its final status."""
-        return pl.Series("findings", [self._read(text or "") for text in texts], FINDINGS)
+        return _as_series([self._read(text or "") for text in texts])
 
-    def _read(self, text: str) -> list[dict[str, str | None]]:
-        consultation = Consultation(self._lexicon, self._scanner)
-        for turn in split_turns(text):
-            consultation.hear(text[turn.start : turn.end], turn.speaker == "doctor")
+    def _read(self, text: str) -> list[Row]:
+        turns = [(text[start:end], who == "doctor") for who, _, start, end in split_turns(text)]
+        consultation = self._follow(turns)
+        if consultation.opens_with_relative and (relative := cared_for(turns, self._scanner)):
+            consultation = self._follow(turns, relative)
         return consultation.findings()
+
+    def _follow(self, turns: list[tuple[str, bool]], relative: Words = ()) -> Consultation:
+        consultation = Consultation(self._lexicon, self._scanner, relative)
+        for text, doctor in turns:
+            consultation.hear(text, doctor)
+        return consultation
+
+
+def _as_series(records: list[list[Row]]) -> pl.Series:
+    """Built from flat columns, which polars takes far faster than nested lists."""
+    rows = [row for record in records for row in record]
+    if not rows:
+        return pl.Series("findings", records, FINDINGS)
+    columns = dict(zip(finding(""), zip(*rows, strict=True), strict=True))
+    owners = [number for number, record in enumerate(records) for _ in record]
+    flat = pl.DataFrame({"findings": pl.DataFrame(columns).to_struct(), "record": owners})
+    found = flat.group_by("record").agg("findings")
+    every = pl.DataFrame({"record": range(len(records))})
+    joined = every.join(found, "record", "left", maintain_order="left")
+    return joined["findings"].cast(FINDINGS).fill_null(pl.lit([], FINDINGS))

@@ -1,7 +1,7 @@
 """Joins a site to its quality within a clause: "my chest really hurts", "肚子有点疼"."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from spkgdiag.extraction.lexicon import Pair
 from spkgdiag.extraction.words import Words
@@ -13,7 +13,8 @@ _MOST_WORDS_BETWEEN = 5
 _MOST_PIECES_APART = 4
 
 
-class Piece(NamedTuple):
+@dataclass(slots=True)
+class Piece:
     """A term, a site or a quality, by word positions."""
 
     start: int
@@ -21,7 +22,8 @@ class Piece(NamedTuple):
     words: Words
 
 
-class Mention(NamedTuple):
+@dataclass(slots=True)
+class Mention:
     start: int
     end: int
     name: str
@@ -34,6 +36,8 @@ def pair_up(
     pieces: list[Piece], pairs: Mapping[Pair, str], terms: Mapping[Words, str], topics: Topics
 ) -> list[Mention]:
     """The pairs, and the terms that are part of none. A lone quality is about one of `topics`."""
+    if len(pieces) == 1:
+        return [mention] if (mention := _alone(pieces[0], pairs, terms, topics)) else []
     mentions: list[Mention] = []
     opened: set[int] = set()
     closed: set[int] = set()
@@ -63,7 +67,7 @@ def pair_up(
 def _alone(
     piece: Piece, pairs: Mapping[Pair, str], terms: Mapping[Words, str], topics: Topics
 ) -> Mention | None:
-    start, end, words = piece
+    start, end, words = piece.start, piece.end, piece.words
     for site, only in topics.items():
         if (name := pairs.get((site, words))) and only in (None, name):
             return Mention(start, end, name, start, site)

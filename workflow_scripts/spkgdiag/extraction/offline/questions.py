@@ -9,10 +9,7 @@ _DEFINITE = {"the", "my", "your", "his", "her", "this", "these", "cơn"}
 
 def asks(clauses: list[Clause]) -> bool:
     """Whether a doctor's clauses hold a question."""
-    return any(
-        ends_as_question(clause) or any(cue.kind == "ask" for cue in clause.cues)
-        for clause in clauses
-    )
+    return any(ends_as_question(c) or "ask" in c.kinds or "whether" in c.kinds for c in clauses)
 
 
 def ends_as_question(clause: Clause) -> bool:
@@ -32,7 +29,11 @@ def presumed(mention: Mention, words: Words, opener: int) -> bool:
 
 
 def question_opener(clause: Clause) -> int:
-    """Where the question proper starts, if a symptom follows it; otherwise the clause's start."""
-    last = max(mention.start for mention in clause.mentions)
-    openers = (cue.start for cue in clause.cues if cue.kind in ("ask", "has") and cue.start < last)
-    return next(openers, clause.start)
+    """Where the question proper starts, if it has an object; otherwise the clause's start."""
+    for cue in clause.cues:
+        if cue.kind in ("ask", "whether", "has"):
+            has_object = cue.kind == "whether" and clause.end - cue.end > 1
+            if has_object or any(cue.start < mention.start for mention in clause.mentions):
+                return cue.start
+            break
+    return clause.start

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 from spkgdiag.extraction.lexicon import Lexicon, splits
 from spkgdiag.extraction.offline.matcher import Matcher
@@ -17,7 +16,8 @@ _CLAUSE_OPENERS = {"me", "self", "child", "pronoun", "has"}
 _MOST_WORDS_BEFORE_QUALITY = 4
 
 
-class Cue(NamedTuple):
+@dataclass(slots=True)
+class Cue:
     start: int
     end: int
     kind: str
@@ -32,6 +32,8 @@ class Clause:
     cues: list[Cue]
     pieces: list[Piece]
     mentions: list[Mention]
+    kinds: set[str]
+    """Of its cues."""
 
 
 class Scanner:
@@ -55,42 +57,27 @@ class Scanner:
         mined = {words: phrase for phrase in phrases if (words := words_of(phrase))}
         self._mined = Matcher(mined) if mined else None
 
-    def clauses(self, words: Words, topics: Topics) -> list[Clause]:
-        """`topics` are the sites just asked about, which a reply need not repeat."""
-        clauses = self._split(words)
+    def clauses(self, words: Words, topics: Topics, *, always: bool = True) -> list[Clause]:
+        """`topics` are the sites just asked about, which a reply need not repeat.
+
+        Unless `always`, words that can hold no symptom give no clauses, which is quicker.
+        """
+        matches = self._known.find(words)
+        if not (always or self._mined or _has_piece(matches)):
+            return []
+        clauses = _split(words, matches)
         carried: Topics = {}
         for clause in clauses:
             if not clause.pieces:
                 carried = {}
                 continue
-            leads = clause.pieces[0].start - clause.start <= _MOST_WORDS_BEFORE_QUALITY
-            sites = carried | topics if leads else {}
+            sites = carried | topics if carried else topics
+            if sites and clause.pieces[0].start - clause.start > _MOST_WORDS_BEFORE_QUALITY:
+                sites = {}
             clause.mentions = pair_up(clause.pieces, self._pairs, self._terms, sites)
             carried = _open_sites(clause) if clause.ending == "comma" else {}
         if self._mined:
             self._add_mined(self._mined, words, clauses)
-        return clauses
-
-    def _split(self, words: Words) -> list[Clause]:
-        clauses: list[Clause] = []
-        opening = 0
-        cues: list[Cue] = []
-        pieces: list[Piece] = []
-        for start, end, (kind, piece) in self._known.find(words):
-            if kind in _CLAUSE_ENDS:
-                clauses.append(Clause(opening, start, kind, cues, pieces, []))
-                opening, cues, pieces = end, [], []
-            elif kind:
-                if kind in _CLAUSE_OPENERS and cues and cues[-1][1:] == (start, "and"):
-                    clauses.append(Clause(opening, cues.pop().start, "but", cues, pieces, []))
-                    opening, cues, pieces = start, [], []
-                # Chinese asks by repeating a word around its denial: 疼不疼.
-                repeats = kind == "not" and words[start - 1 : start] == words[end : end + 1] != ()
-                cues.append(Cue(start, end, "ask" if repeats else kind))
-            if piece:
-                pieces.append(Piece(start, end, piece))
-        if opening < len(words):
-            clauses.append(Clause(opening, len(words), "stop", cues, pieces, []))
         return clauses
 
     @staticmethod
@@ -103,6 +90,43 @@ class Scanner:
             ]
 
 
+def _has_piece(matches: list[tuple[int, int, tuple[str, Words]]]) -> bool:
+    for match in matches:  # noqa: SIM110  (three times as quick as a generator)
+        if match[2][1]:
+            return True
+    return False
+
+
+def _split(words: Words, matches: list[tuple[int, int, tuple[str, Words]]]) -> list[Clause]:
+    clause = Clause(0, len(words), "stop", [], [], [], set())
+    clauses = [clause]
+    for start, end, (kind, piece) in matches:
+        if kind in _CLAUSE_ENDS:
+            clause.end, clause.ending = start, kind
+            if end == len(words):
+                break
+            clauses.append(clause := Clause(end, len(words), "stop", [], [], [], set()))
+        elif kind:
+            if "and" in clause.kinds and kind in _CLAUSE_OPENERS and _cut_at_and(clause, start):
+                clauses.append(clause := Clause(start, len(words), "stop", [], [], [], set()))
+            # Chinese asks by repeating a word around its denial: 疼不疼.
+            if kind == "not" and words[start - 1 : start] == words[end : end + 1] != ():
+                kind = "ask"
+            clause.cues.append(Cue(start, end, kind))
+            clause.kinds.add(kind)
+        if piece:
+            clause.pieces.append(Piece(start, end, piece))
+    return clauses if words else []
+
+
+def _cut_at_and(clause: Clause, position: int) -> bool:
+    """Ends the clause if "and" comes just before `position`."""
+    if (clause.cues[-1].kind, clause.cues[-1].end) != ("and", position):
+        return False
+    clause.end, clause.ending = clause.cues.pop().start, "but"
+    return True
+
+
 def _open_sites(clause: Clause) -> Topics:
     """The site that the next clause goes on about: "my eyes are red, itchy and watery"."""
     return {m.site: None for m in clause.mentions if m.site and m.end == clause.end}
@@ -110,7 +134,7 @@ def _open_sites(clause: Clause) -> Topics:
 
 def unread_spans(clause: Clause) -> Iterator[tuple[int, int]]:
     """The stretches that hold no mention and no cue. Mined phrases come from these alone."""
-    read = [cue[:2] for cue in clause.cues] + [mention[:2] for mention in clause.mentions]
+    read = [(c.start, c.end) for c in clause.cues] + [(m.start, m.end) for m in clause.mentions]
     position = clause.start
     for start, end in sorted(read):
         if position < start:
