@@ -1,5 +1,5 @@
 # ingest → extract → embed ────┐
-#             └────→ adjacency ┴→ sample → train → evaluate → tables
+#             └────→ adjacency ┴→ sample → train → evaluate → tables, figures, report
 import sys
 from pathlib import Path
 
@@ -23,6 +23,7 @@ for dataset_config in sorted(DATASET_CONFIGS.glob("*.yaml")):
 
 
 include: "rules/common.smk"
+include: "rules/targets.smk"
 include: "rules/ingest.smk"
 include: "rules/extract.smk"
 include: "rules/embed.smk"
@@ -31,13 +32,15 @@ include: "rules/sample.smk"
 include: "rules/train.smk"
 include: "rules/evaluate.smk"
 include: "rules/model.smk"
+include: "rules/cross_validate.smk"
 include: "rules/tables.smk"
+include: "rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        tables,
+        "results/report.html",
 
 
 onstart:

@@ -3,7 +3,8 @@
 # Relative paths start at the folder you run in.
 
 seeds: [0, 1, 2, 3, 4] # One model each; the tables give the mean.
-methods: [paper, svm_exp, svm_exp_imp, tfidf_lr] # The rows to measure.
+# The rows to measure. Table 2 can also have bilstm, cnn_attention and transformer.
+methods: [tuned, paper, tuned_annotations, tuned_no_names, logistic, naive_bayes, boosting, tfidf_lr, svm_exp, svm_exp_imp]
 device: auto # auto, cpu or cuda. auto takes CUDA when there is one.
 cache_dir: cache # LLM replies, embeddings and downloads, shared by datasets and runs.
 
@@ -63,3 +64,25 @@ recipes: # The network and its training.
     learning_rate: 0.0006 # At the first epoch.
     batch_size: 8 # Patients a step.
     epochs: 50 # The last one is reported.
+  tuned: # Chosen by cross-validation on training records. See docs/method.md.
+    width: 128 # Of every hidden vector.
+    layers: 1 # Of message passing.
+    dropout: 0.6 # After each batch norm.
+    input_dropout: 0.3 # The share of inputs hidden in each training step.
+    optimiser: adamw # Or adagrad. Both with cosine annealing.
+    learning_rate: 0.003 # At the first epoch.
+    batch_size: 32 # Patients a step, at least.
+    max_batches: 100 # An epoch; batches grow to keep within it.
+    epochs: 10 # The last one is reported.
+    whitened: 64 # Dimensions kept of the whitened symptom vectors; 0 takes their plain mean.
+    identity: true # Each symptom also has a learned vector and vote of its own.
+    details: true # Read denied and uncertain findings, and explicit against implicit.
+    wording: true # Read the patient's own words, where there is text.
+    naive_bayes: true # Start from naive Bayes on the present symptoms.
+
+cross_validation: # The tuned recipe, its parts and the baselines, on training records.
+  folds: 5 # In each repeat. A patient's records stay in one.
+  repeats: 3 # 0 leaves it out of the report. Synthetic, being large, gets one.
+
+report: # results/report.html
+  patient_text: false # Show the audit's words and phrases, which come from patients' text.

@@ -4,3 +4,5 @@ benchmarks:
 datasets:
   example:
     file: results/example/simulated_consultations.jsonl
+cross_validation:
+  repeats: 0

@@ -9,7 +9,9 @@ dependencies:
       - chardet==7.8.0
       - fastexcel==0.22.0
       - filelock==4.7.0
+      - jinja2==3.1.6
       - lightgbm==4.7.0
+      - matplotlib==3.11.2
       - numba==0.68.1
       - numpy==2.4.6
       - openai==3.77.0

@@ -5,6 +5,7 @@ from snakemake.settings.types import DeploymentMethod
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.models.methods import METHODS
+from spkgdiag.models.recipes import Reading
 from spkgdiag.records.catalogue import BENCHMARKS, dataset_title
 from spkgdiag.records.settings import EXAMPLE_FILE
 from spkgdiag.records.sources import input_files
@@ -21,8 +22,7 @@ JOBS = Jobs(
 )
 # --cores may promise more than the machine has.
 MANY_THREADS = min(8, os.cpu_count())
-DATASETS = {1: CONFIG.benchmarks.names, 2: list(CONFIG.datasets)}
-SAVED = "paper"
+SAVED = "tuned" if "tuned" in CONFIG.methods else "paper"
 
 
 def one_of(names):
@@ -49,9 +49,13 @@ def source_files(wildcards):
         # A hash fixes their content, so fetching them again makes nothing stale.
         return {"files": [ancient(file) for file in benchmark_files([wildcards.dataset])]}
     try:
-        return {"watched": [settings.file] if settings.file == EXAMPLE_FILE else input_files(settings)}
+        return {
+            "watched": [settings.file] if settings.file == EXAMPLE_FILE else input_files(settings)
+        }
     except InputError as error:
-        stop(f"{error} It is named by the dataset '{wildcards.dataset}' in the config or in {DATASET_CONFIGS}.")
+        stop(
+            f"{error} It is named by the dataset '{wildcards.dataset}' in the config or in {DATASET_CONFIGS}."
+        )
 
 
 def lexicon_file(wildcards):
@@ -67,29 +71,17 @@ def methods_of(kind):
     return one_of(name for name, method in METHODS.items() if method.kind == kind)
 
 
-def rows_of(table):
-    return [method for method in CONFIG.methods if table in METHODS[method].tables]
+def title(wildcards):
+    return dataset_title(wildcards.dataset)
 
 
-def metrics_files(table):
-    if not DATASETS[table]:
-        key = "benchmarks.names" if table == 1 else "datasets"
-        stop(f"Table {table} has nothing to show: the config's '{key}' is empty.")
-    if not rows_of(table):
-        stop(f"None of the config's 'methods' is a row of Table {table}. Add one, such as paper.")
-    return expand(rules.evaluate.output, method=rows_of(table), dataset=DATASETS[table])
-
-
-def tables(wildcards):
-    return [f"results/table{table}.csv" for table in DATASETS if DATASETS[table] and rows_of(table)]
+def baseline_inputs(wildcards):
+    """The tuned recipe's choice of inputs, without the settings that baselines don't read."""
+    tuned = CONFIG.recipes.tuned
+    return Reading(tuned.identity, tuned.details, tuned.wording)
 
 
 def about(wildcards):
     method = METHODS[wildcards.method]
-    return {
-        "dataset": dataset_title(wildcards.dataset),
-        "method": method.title,
-        "setting": method.setting,
-        "encoder": CONFIG.embedding.model if method.kind != "baseline" else None,
-        "input": method.input,
-    }
+    encoder = CONFIG.embedding.model if method.kind in ("network", "variant") else None
+    return {"setting": method.setting, "encoder": encoder, "input": method.input}

@@ -1,4 +1,4 @@
-# Only these rules read the test labels.
+# No rule before these reads the test labels.
 rule evaluate:
     """Score one method."""
     input:
@@ -7,6 +7,7 @@ rule evaluate:
         findings=rules.extract.output.findings,
     output:
         metrics="results/{dataset}/methods/{method}/metrics.parquet",
+        calls="results/{dataset}/methods/{method}/calls.parquet",
     log:
         "results/logs/{dataset}/evaluate_{method}.log",
     conda:
@@ -16,7 +17,12 @@ rule evaluate:
         mem_mb=1000,
         runtime=10,
     params:
-        **JOBS.params("evaluate", about=about),
+        **JOBS.params(
+            "evaluate",
+            dataset_title=title,
+            method_title=lambda w: METHODS[w.method].title,
+            about=about,
+        ),
     shell:
         "{params.command} {log:q}"
 

@@ -1,9 +1,9 @@
 rule fetch:
+    """Take the benchmarks from the mirror folder, or else download them."""
     output:
         files=benchmark_files(CONFIG.benchmarks.names),
     log:
         "results/logs/benchmarks/fetch.log",
-    """Take the benchmarks from the mirror folder, or else download them."""
     localrule: True
     conda:
         "../envs/cpu.yaml"
@@ -43,6 +43,7 @@ rule ingest:
         records="results/{dataset}/records.parquet",
         test_labels="results/{dataset}/test_labels.parquet",
         dropped="results/{dataset}/dropped.csv",
+        provenance="results/{dataset}/provenance.json",
     log:
         "results/logs/{dataset}/ingest.log",
     conda:

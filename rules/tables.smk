@@ -25,7 +25,11 @@ rule table2:
     input:
         metrics=lambda _: metrics_files(2),
         audits=expand(rules.audit.output, dataset=CONFIG.datasets),
-        models=expand(rules.save_model.output, dataset=CONFIG.datasets) if SAVED in CONFIG.methods else [],
+        models=(
+            expand(rules.save_model.output, dataset=CONFIG.datasets)
+            if SAVED in CONFIG.methods
+            else []
+        ),
     output:
         table="results/table2.csv",
     log:
@@ -60,5 +64,70 @@ rule all_metrics:
         runtime=10,
     params:
         **JOBS.params("all_metrics"),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule table3:
+    """Layers and graphs on the benchmarks, beside the published cells."""
+    input:
+        metrics=lambda _: metrics_files(3),
+    output:
+        table="results/table3.csv",
+    log:
+        "results/logs/tables/table3.log",
+    localrule: True
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=10,
+    params:
+        **JOBS.params("table3"),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule dataset_tables:
+    """Dataset sizes and class counts."""
+    input:
+        findings=expand(rules.extract.output.findings, dataset=ALL_DATASETS),
+        test_labels=expand(rules.ingest.output.test_labels, dataset=ALL_DATASETS),
+    output:
+        table4="results/table4.csv",
+        table5="results/table5.csv",
+    log:
+        "results/logs/tables/datasets.log",
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        **JOBS.params("dataset_tables", titles=TITLES),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule comparisons:
+    """Intervals, spread over seeds, paired tests and per-class recall."""
+    input:
+        metrics=lambda _: compared_files("metrics"),
+        calls=lambda _: compared_files("calls"),
+    output:
+        table="results/statistics.csv",
+        recall="results/class_recall.csv",
+    log:
+        "results/logs/tables/statistics.log",
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        **JOBS.params("comparisons"),
     shell:
         "{params.command} {log:q}"

@@ -46,6 +46,58 @@ rule train_baseline:
         mem_mb=2000,
         runtime=60,
     params:
-        **JOBS.params("train_baseline", recipe=CONFIG.recipes.paper, seeds=CONFIG.seeds),
+        **JOBS.params("train_baseline", reading=baseline_inputs, seeds=CONFIG.seeds),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule train_variant:
+    """Train a recipe with something changed, on a graph of its own."""
+    input:
+        findings=rules.extract.output.findings,
+        embeddings=rules.embed.output.embeddings,
+    output:
+        predictions="results/{dataset}/methods/{method}/predictions.npz",
+    log:
+        "results/logs/{dataset}/train_{method}.log",
+    wildcard_constraints:
+        method=methods_of("variant"),
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=120,
+    params:
+        **JOBS.params(
+            "train_variant",
+            variant=lambda w: METHODS[w.method].variant,
+            recipe=lambda w: getattr(CONFIG.recipes, METHODS[w.method].variant.recipe),
+            sampling=CONFIG.sampling,
+            seeds=CONFIG.seeds,
+            device=CONFIG.device,
+        ),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule train_rival:
+    """Train our version of one of the paper's neural rivals."""
+    input:
+        findings=rules.extract.output.findings,
+    output:
+        predictions="results/{dataset}/methods/{method}/predictions.npz",
+    log:
+        "results/logs/{dataset}/train_{method}.log",
+    wildcard_constraints:
+        method=methods_of("rival"),
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=240,
+    params:
+        **JOBS.params("train_rival", seeds=CONFIG.seeds, device=CONFIG.device),
     shell:
         "{params.command} {log:q}"

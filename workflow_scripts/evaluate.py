@@ -7,7 +7,7 @@ import polars as pl
 from spkgdiag.common.arrays import load_arrays
 from spkgdiag.common.frames import load_frame, save_frame
 from spkgdiag.models.predictions import Predictions
-from spkgdiag.reporting.metrics import score_seeds
+from spkgdiag.reporting.metrics import outcomes, score_seeds
 from spkgdiag.workflow.job import run
 
 
@@ -16,12 +16,19 @@ def main(
     test_labels: Path,
     findings: Path,
     metrics: Path,
+    calls: Path,
+    dataset_title: str,
+    method_title: str,
     about: dict[str, str | None],
 ) -> None:
-    scores = score_seeds(Predictions(**load_arrays(predictions)), load_frame(test_labels)["label"])
-    about["extractor"] = " and ".join(load_frame(findings)["extractor"].unique().sort())
-    described = scores.with_columns(**{key: pl.lit(text, pl.String) for key, text in about.items()})
-    save_frame(metrics, described.select("dataset", "method", pl.exclude("dataset", "method")))
+    predicted = Predictions(**load_arrays(predictions))
+    called = outcomes(predicted, load_frame(test_labels)["label"])
+    extractors = load_frame(findings)["extractor"].unique().sort()
+    about |= {"extractor": " and ".join(extractors), "note": str(predicted.note) or None}
+    named = pl.lit(dataset_title).alias("dataset"), pl.lit(method_title).alias("method"), pl.all()
+    details = {key: pl.lit(text, pl.String) for key, text in about.items()}
+    save_frame(metrics, score_seeds(called).select(*named, **details))
+    save_frame(calls, called.select(*named))
 
 
 if __name__ == "__main__":

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from spkgdiag.common.frames import save_csv
-from spkgdiag.reporting.tables import load_metrics, table1
+from spkgdiag.reporting.tables import load_frames, save_table, table1
 from spkgdiag.workflow.job import run
 
 
 def main(metrics: list[Path], table: Path) -> None:
-    save_csv(table, table1(load_metrics(metrics)))
+    save_table(table, table1(load_frames(metrics)))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ import polars.selectors as cs
 
 from spkgdiag.common.files import reading, writing
 
+FORMULA_START = r"[=+\-@\t\r]"
+
 
 def save_frame(path: Path, frame: pl.DataFrame) -> None:
     with writing(path) as draft:
@@ -20,6 +22,6 @@ def load_frame(path: Path) -> pl.DataFrame:
 
 def save_csv(path: Path, frame: pl.DataFrame) -> None:
     """Write a CSV in which no text cell can run as a spreadsheet formula."""
-    inert = frame.with_columns(cs.string().str.replace(r"^([=+\-@\t\r])", "'$1"))
+    inert = frame.with_columns(cs.string().str.replace(f"^({FORMULA_START})", "'$1"))
     with writing(path) as draft:
         inert.write_csv(draft)

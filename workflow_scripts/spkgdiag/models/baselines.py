@@ -19,7 +19,7 @@ from sklearn.svm import LinearSVC
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.models.boosting import Boosting
 from spkgdiag.models.predictions import Predictions, number_classes
-from spkgdiag.models.recipes import Recipe
+from spkgdiag.models.recipes import Reading
 from spkgdiag.models.tokens import TokenSpace, count_tokens, finding_tokens
 from spkgdiag.models.wording import count_terms
 from spkgdiag.records.findings import incidence, vocabulary
@@ -31,29 +31,29 @@ ENOUGH_HELD_OUT = 1500
 """No further fold is tried once a choice rests on this many records."""
 
 Estimator = Callable[[], Any]
-Matrix = Callable[[pl.DataFrame, Recipe], sp.csr_array]
+Matrix = Callable[[pl.DataFrame, Reading], sp.csr_array]
 
 
-def _findings(sources: Collection[Source], records: pl.DataFrame, _: Recipe) -> sp.csr_array:
+def _findings(sources: Collection[Source], records: pl.DataFrame, _: Reading) -> sp.csr_array:
     symptoms = vocabulary(records.filter("training")["findings"])
     return sp.hstack(
         [incidence(records["findings"], symptoms, s, sources) for s in STATUSES], "csr"
     )
 
 
-def _tokens(records: pl.DataFrame, recipe: Recipe) -> sp.csr_array:
-    """Just what the recipe's network is given."""
-    counts = count_tokens(records, recipe)
+def _tokens(records: pl.DataFrame, reading: Reading) -> sp.csr_array:
+    """Just what the tuned network is given."""
+    counts = count_tokens(records, reading)
     return TokenSpace.fit(counts, records).matrix(counts, len(records))
 
 
-def _present(records: pl.DataFrame, recipe: Recipe) -> sp.csr_array:
-    return _findings(SOURCES, records, recipe)[
+def _present(records: pl.DataFrame, reading: Reading) -> sp.csr_array:
+    return _findings(SOURCES, records, reading)[
         :, : len(vocabulary(records.filter("training")["findings"]))
     ]
 
 
-def _terms(records: pl.DataFrame, _: Recipe) -> sp.csr_array:
+def _terms(records: pl.DataFrame, _: Reading) -> sp.csr_array:
     """Counts of every training term of the text, or of the findings of a record without text."""
     extras = records.select(token="extras").with_row_index("record").explode("token").drop_nulls()
     listed = records.select(pl.when(pl.col("text").is_null()).then("findings")).to_series()
@@ -122,14 +122,14 @@ class _Task:
 
 
 def predict_baseline(
-    method: str, records: pl.DataFrame, recipe: Recipe, seeds: Sequence[int]
+    method: str, records: pl.DataFrame, reading: Reading, seeds: Sequence[int]
 ) -> Predictions:
-    """`recipe` says which inputs the baselines that match a network's are given."""
+    """`reading` says which inputs the baselines that match a network's are given."""
     training, (classes, labels) = records["training"].to_numpy(), number_classes(records)
     folds = cross_validation_folds(labels, records["group"].to_numpy()[training], FOLDS, seed=0)
     options = []
     for matrix, estimators in CANDIDATES[method].items():
-        features = matrix(records, recipe)
+        features = matrix(records, reading)
         task = _Task(features[training], labels)
         options += [(task, estimator, features[~training]) for estimator in estimators]
     task, best, others = max(options, key=lambda option: option[0].held_out_hits(option[1], folds))

@@ -41,8 +41,7 @@ class Classifier:
     ) -> Predictions:
         """For the `records` outside training, whose subgraphs lie among the others."""
         graph = self.features.graph(records, vectors, members)
-        scores = self.ensemble.probabilities(graph, device)
-        learned = self.ensemble.patient_vectors(graph, device)
+        scores, learned = self.ensemble.predict(graph, device)
         return Predictions(scores, np.array(self.classes), np.array(self.seeds), learned)
 
     def save(self, description: Path, weights: Path) -> None:

@@ -1,6 +1,6 @@
 """A trained network for each seed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,7 +10,7 @@ from torch import Generator
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.models.inputs import GatheredInputs, Inputs
-from spkgdiag.models.network import Batch, Network
+from spkgdiag.models.network import Network
 from spkgdiag.models.patient_graph import PatientGraph
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.models.seeds import map_stacks
@@ -50,31 +50,28 @@ class Ensemble:
         return cls(recipe, map_stacks(train, seeds, stack_size, workers), inputs_type)
 
     @torch.no_grad()
-    def probabilities(self, graph: PatientGraph, device: str) -> Floats:
-        """[seeds, records outside training, classes]."""
-        stacks = [
-            torch.cat([network(batch).softmax(dim=2) for batch in batches], dim=1)
-            for network, batches in self._networks(graph, device)
-        ]
-        return torch.cat(stacks).cpu().numpy()
-
-    @torch.no_grad()
-    def patient_vectors(self, graph: PatientGraph, device: str) -> Floats:
-        """The first seed's last layer, [records outside training, width]."""
-        network, batches = next(self._networks(graph, device))
-        return torch.cat([network.layer_outputs(batch)[-1][0] for batch in batches]).cpu().numpy()
-
-    def _networks(
-        self, graph: PatientGraph, device: str
-    ) -> Iterator[tuple[Network, Iterator[Batch]]]:
+    def predict(self, graph: PatientGraph, device: str) -> tuple[Floats, Floats]:
+        """For the records outside training: probabilities [seeds, records, classes], and the
+        first seed's patient vectors [records, width]."""
         inputs = (self.inputs_type or _mpnn_inputs(self.recipe))(graph, device)
         records = torch.from_numpy(np.flatnonzero(~graph.training)).to(device)
+        probabilities: list[torch.Tensor] = []
+        vectors = []
         for weights in self.stacks:
             seeds, _, classes = weights["output"].shape
             network = Network([Generator()] * seeds, graph, classes, self.recipe, inputs.layer_type)
             network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-            batches = records.expand(seeds, -1).split(PREDICTION_BATCH, dim=1)
-            yield network.to(device).eval(), map(inputs.batch, batches)
+            network.to(device).eval()
+            logits = []
+            for batch in map(
+                inputs.batch, records.expand(seeds, -1).split(PREDICTION_BATCH, dim=1)
+            ):
+                patients = network.layer_outputs(batch)[-1]
+                logits.append(network.classify(patients, batch))
+                if not probabilities:
+                    vectors.append(patients[0])
+            probabilities.append(torch.cat(logits, dim=1).softmax(dim=2))
+        return torch.cat(probabilities).cpu().numpy(), torch.cat(vectors).cpu().numpy()
 
 
 def _mpnn_inputs(recipe: Recipe) -> type[Inputs]:

@@ -13,6 +13,12 @@ from spkgdiag.models.mpnn import MPNNUpdate
 warnings.filterwarnings("ignore", "Sparse (CSR tensor support is in beta|invariant checks are)")
 
 
+def sparse_adjacency(edge_index: Tensor, weights: Tensor, nodes: int) -> Tensor:
+    """Targets by sources. Our graphs are dense, so a product beats a message for each edge."""
+    adjacency: Tensor = to_torch_csr_tensor(edge_index.flip(0), weights, nodes)
+    return adjacency
+
+
 class MPNNConv(MessagePassing):  # type: ignore[misc]
     """h_i = x_i + LeakyReLU(x_i T + sum_j x_j E / sqrt(deg_i deg_j)), over i's neighbours j.
 
@@ -27,8 +33,7 @@ class MPNNConv(MessagePassing):  # type: ignore[misc]
         seeds, nodes, width = x.shape
         source, target = edge_index
         scale = degree(target, nodes, x.dtype).clamp(min=1).rsqrt()
-        # Subgraphs are dense, so a sparse product is far cheaper than a message for each edge.
-        weights = to_torch_csr_tensor(edge_index.flip(0), scale[source] * scale[target], nodes)
+        weights = sparse_adjacency(edge_index, scale[source] * scale[target], nodes)
         gathered = self.propagate(weights, x=x.transpose(0, 1).flatten(1))
         gathered = gathered.view(nodes, seeds, width).transpose(0, 1)
         updated: Tensor = self.combine(torch.stack([x, gathered], dim=2).flatten(1, 2))

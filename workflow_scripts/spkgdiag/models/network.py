@@ -103,7 +103,9 @@ class Network(nn.Module):
 
     def forward(self, batch: Batch, dropout: Dropout = no_dropout, layer: int = -1) -> Tensor:
         """Logits [seeds, centres, classes] from one layer's output, by default the last."""
-        patients = self.layer_outputs(batch, dropout)[layer]
+        return self.classify(self.layer_outputs(batch, dropout)[layer], batch, dropout)
+
+    def classify(self, patients: Tensor, batch: Batch, dropout: Dropout = no_dropout) -> Tensor:
         hidden = dropout(self.hidden_norm(torch.bmm(patients, self.hidden))).relu()
         logits = torch.baddbmm(self.output_bias, hidden, self.output)
         if batch.tokens:

@@ -17,6 +17,8 @@ class Predictions:
     seeds: Integers
     vectors: Floats = field(default_factory=lambda: np.zeros((0, 0)))
     """What a network's first seed made of each test record."""
+    note: NDArray[np.str_] = field(default_factory=lambda: np.array(""))
+    """Says so when the method ran on less than it was given."""
 
 
 def number_classes(records: pl.DataFrame) -> tuple[NDArray[np.str_], Integers]:

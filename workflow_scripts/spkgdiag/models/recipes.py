@@ -5,7 +5,16 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Reading:
+    """What is read of a record as tokens, besides its extra inputs."""
+
+    identity: bool = False
+    details: bool = False
+    wording: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe(Reading):
     """The fields with defaults go beyond the paper, and by default are off."""
 
     width: int = field(metadata={"ge": 1})
@@ -18,7 +27,4 @@ class Recipe:
     max_batches: int | None = field(default=None, metadata={"ge": 1})
     input_dropout: float = field(default=0, metadata={"ge": 0, "lt": 1})
     whitened: int = field(default=0, metadata={"ge": 0})
-    identity: bool = False
-    details: bool = False
-    wording: bool = False
     naive_bayes: bool = False

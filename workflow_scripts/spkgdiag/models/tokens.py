@@ -7,7 +7,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from spkgdiag.common.privacy import MIN_PATIENTS
-from spkgdiag.models.recipes import Recipe
+from spkgdiag.models.recipes import Reading
 from spkgdiag.models.wording import count_terms, patients_words
 from spkgdiag.records.findings import flatten, last_words
 
@@ -55,16 +55,16 @@ class TokenSpace:
         return sp.csr_array((weights, coordinates), shape=(records, len(self.tokens)))
 
 
-def count_tokens(records: pl.DataFrame, recipe: Recipe) -> pl.DataFrame:
+def count_tokens(records: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     """The `count` of each `token` in each `record`, with its `kind`."""
     extras = records.select("extras").with_row_index("record").explode("extras").drop_nulls()
     parts = {"extra": extras.select("record", token=pl.format("extra:{}", "extras"))}
-    if recipe.identity:
-        parts["finding"] = finding_tokens(records["findings"], recipe.details)
+    if reading.identity:
+        parts["finding"] = finding_tokens(records["findings"], reading.details)
     counts = [
         part.with_columns(count=pl.lit(1, pl.UInt32), kind=pl.lit(k)) for k, part in parts.items()
     ]
-    if recipe.wording:
+    if reading.wording:
         terms = count_terms(patients_words(records["text"]))
         counts.append(terms.with_columns(kind=pl.lit("wording")))
     return pl.concat(counts)

@@ -18,10 +18,13 @@ def patients_words(texts: pl.Series) -> pl.Series:
     return pl.Series(spoken, dtype=pl.String)
 
 
+def split_words(texts: pl.Series) -> pl.Series:
+    return texts.str.normalize("NFKC").str.to_lowercase().str.extract_all(WORD)
+
+
 def count_terms(texts: pl.Series) -> pl.DataFrame:
     """How often each `record` has each `token`."""
-    folded = texts.str.normalize("NFKC").str.to_lowercase()
-    nested = folded.str.extract_all(WORD).to_frame("word").with_row_index("record")
+    nested = split_words(texts).to_frame("word").with_row_index("record")
     words = nested.explode("word").drop_nulls()
     following = pl.when(pl.col("record") == pl.col("record").shift(-1)).then(
         pl.col("word").shift(-1)

@@ -6,42 +6,41 @@ from pathlib import Path
 import polars as pl
 import polars.selectors as cs
 
-from spkgdiag.common.frames import load_frame, save_csv
+from spkgdiag.common.files import reading
+from spkgdiag.common.frames import FORMULA_START, load_frame, save_csv
 from spkgdiag.records.catalogue import BENCHMARKS
 from spkgdiag.reporting.metrics import wilson_interval
 
 PUBLISHED = Path(__file__).with_name("published.csv")
-DECIMALS = 4
 
 
-def load_metrics(paths: Iterable[Path]) -> pl.DataFrame:
+def load_frames(paths: Iterable[Path]) -> pl.DataFrame:
     return pl.concat([load_frame(path) for path in paths], how="diagonal_relaxed")
+
+
+def save_table(path: Path, table: pl.DataFrame) -> None:
+    save_csv(path, table.with_columns(cs.float().round(4)))
+
+
+def load_table(path: Path) -> pl.DataFrame:
+    """A table as `save_table` wrote it. Names stay text, even where they look like numbers."""
+    names = dict.fromkeys(["dataset", "label", "disease", "english", "note"], pl.String)
+    with reading(path):
+        header = pl.read_csv(path, n_rows=0, glob=False).columns
+        kinds = {name: names[name] for name in header if name in names}
+        table = pl.read_csv(path, schema_overrides=kinds, infer_schema_length=None, glob=False)
+    return table.with_columns(cs.string().str.replace(f"^'({FORMULA_START})", "$1"))
 
 
 def write_all_metrics(path: Path) -> None:
     """Every seed of whatever has been measured in the results folder that holds `path`."""
     if measured := sorted(path.parent.glob("*/methods/*/metrics.parquet")):
-        save_csv(path, load_metrics(measured).drop_nulls("seed"))
+        save_csv(path, load_frames(measured).drop_nulls("seed"))
 
 
 def table1(metrics: pl.DataFrame) -> pl.DataFrame:
     """Accuracy on the benchmarks: our means over seeds, then the published rows."""
-    published = pl.read_csv(PUBLISHED, glob=False).filter(table=1)
-    sources = [
-        frame.select("method", pl.lit(source).alias("source"), "setting", "dataset", "accuracy")
-        for source, frame in (("measured", metrics.drop_nulls("seed")), ("published", published))
-    ]
-    cells = (
-        pl.col("accuracy")
-        .filter(dataset=benchmark.title)
-        .mean()
-        .round(DECIMALS)
-        .alias(benchmark.title)
-        for benchmark in BENCHMARKS.values()
-    )
-    return (
-        pl.concat(sources).group_by("method", "source", "setting", maintain_order=True).agg(cells)
-    )
+    return _beside_published(metrics, 1, "setting")
 
 
 def table2(metrics: pl.DataFrame, saved_method: str | None) -> pl.DataFrame:
@@ -52,13 +51,32 @@ def table2(metrics: pl.DataFrame, saved_method: str | None) -> pl.DataFrame:
     means = rows.group_by("dataset", "method", maintain_order=True).agg(
         pl.mean("accuracy", "macro_f1", "weighted_f1"), pl.first("n_test")
     )
-    table = means.select(
-        pl.exclude("n_test"),
-        **wilson_interval(pl.col("accuracy"), pl.col("n_test")),
-        n_test="n_test",
+    interval = wilson_interval(pl.col("accuracy"), pl.col("n_test"))
+    table = means.select(pl.exclude("n_test"), **interval, n_test="n_test")
+    return table.sort("dataset", maintain_order=True)
+
+
+def table3(metrics: pl.DataFrame) -> pl.DataFrame:
+    """The layers and graphs, with a note on each cell that ran on less."""
+    limits = metrics.drop_nulls("note").unique(["method", "dataset"], maintain_order=True)
+    notes = limits.group_by("method").agg(
+        note=pl.format("{}: {}", "dataset", "note").str.join("; ")
     )
-    return table.sort("dataset", maintain_order=True).with_columns(cs.float().round(DECIMALS))
+    measured = notes.with_columns(source=pl.lit("measured"))
+    table = _beside_published(metrics, 3)
+    return table.join(measured, on=["method", "source"], how="left", maintain_order="left")
 
 
 def saved_as(seeds: int) -> str:
     return "one seed" if seeds == 1 else f"the {seeds}-seed ensemble"
+
+
+def _beside_published(metrics: pl.DataFrame, table: int, *details: str) -> pl.DataFrame:
+    published = pl.read_csv(PUBLISHED, glob=False).filter(table=table)
+    rows = pl.concat(
+        frame.select("method", pl.lit(source).alias("source"), *details, "dataset", "accuracy")
+        for source, frame in (("measured", metrics.drop_nulls("seed")), ("published", published))
+    )
+    titles = [benchmark.title for benchmark in BENCHMARKS.values()]
+    cells = {title: pl.col("accuracy").filter(dataset=title).mean() for title in titles}
+    return rows.group_by("method", "source", *details, maintain_order=True).agg(**cells)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, TypeVar, get_args, get_type_hints
@@ -59,6 +59,24 @@ class AdjacencySettings:
 @dataclass(frozen=True)
 class Recipes:
     paper: Recipe
+    tuned: Recipe
+
+    @property
+    def ablation(self) -> Recipe:
+        """Table 3's: the paper's inputs and network with one layer, on the tuned schedule."""
+        schedule = "optimiser", "learning_rate", "batch_size", "max_batches", "epochs"
+        return replace(self.paper, layers=1, **{key: getattr(self.tuned, key) for key in schedule})
+
+
+@dataclass(frozen=True)
+class CrossValidationSettings:
+    folds: Annotated[int, Field(ge=2)]
+    repeats: Annotated[int, Field(ge=0)]
+
+
+@dataclass(frozen=True)
+class ReportSettings:
+    patient_text: bool
 
 
 @with_config(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
@@ -75,6 +93,8 @@ class Config:
     adjacency: AdjacencySettings
     sampling: SamplingSettings
     recipes: Recipes
+    cross_validation: CrossValidationSettings
+    report: ReportSettings
 
 
 SCHEMA = TypeAdapter(Config)

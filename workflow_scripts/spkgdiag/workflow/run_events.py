@@ -49,6 +49,8 @@ class Run:
             print(f"\n{table}\n{tabulate(rows, header, floatfmt='.3f')}\n", flush=True)
         for model in self._written("*/model/model.json"):
             print(f"Saved model: {model.parent}")
+        for report in self._written("report.html"):
+            print(f"Report: {report}")
         print(f"The results are in {RESULTS.resolve()}", flush=True)
 
     def fail(self) -> None:

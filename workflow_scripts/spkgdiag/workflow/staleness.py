@@ -41,7 +41,9 @@ def _imports(file: Path) -> set[Path]:
 
 @cache
 def _data_files(folder: Path) -> list[Path]:
-    return [file for pattern in ("*.csv", "*.tsv", "*.txt") for file in folder.rglob(pattern)]
+    return [
+        file for pattern in ("*.csv", "*.html", "*.tsv", "*.txt") for file in folder.rglob(pattern)
+    ]
 
 
 @cache

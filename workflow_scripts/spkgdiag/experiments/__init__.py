@@ -1,0 +1,1 @@
+"""Changed recipes and cross-validation: the evidence for each choice."""

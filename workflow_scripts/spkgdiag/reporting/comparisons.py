@@ -1,0 +1,88 @@
+"""How sure the differences between methods are."""
+
+import math
+
+import numpy as np
+import polars as pl
+from scipy import stats
+
+from spkgdiag.common.arrays import Floats
+from spkgdiag.models.methods import METHODS
+from spkgdiag.reporting.metrics import wilson_interval
+
+BASELINES = [method.title for method in METHODS.values() if method.kind in ("baseline", "rival")]
+
+
+def paired_difference(differences: Floats, overlap: float = 0) -> dict[str, float]:
+    """The mean difference, the half-width of its 95% interval, and a two-sided t-test's p.
+
+    Folds share training records, so their differences aren't independent. `overlap`, held-out
+    over training records, corrects for that (Nadeau and Bengio, 2003).
+    """
+    count, mean = len(differences), float(np.mean(differences))
+    if count < 2:
+        return {"difference": mean, "margin": 1.0, "p_value": 1.0}
+    error = math.sqrt(np.var(differences, ddof=1) * (1 / count + overlap))
+    p_value = 2 * stats.t.sf(abs(mean) / error, count - 1) if error else float(mean == 0)
+    margin = stats.t.ppf(0.975, count - 1) * error
+    return {"difference": mean, "margin": float(margin), "p_value": float(p_value)}
+
+
+def statistics(metrics: pl.DataFrame, outcomes: pl.DataFrame) -> pl.DataFrame:
+    """Each method on the test records, paired with the baseline that did best there."""
+    summary = (
+        metrics.drop_nulls("seed")
+        .group_by("dataset", "method", maintain_order=True)
+        .agg(
+            pl.mean("accuracy", "macro_f1", "top3"), pl.first("n_test"), seed_sd=pl.std("accuracy")
+        )
+        .with_columns(**wilson_interval(pl.col("accuracy"), pl.col("n_test")))
+    )
+    hits = (
+        outcomes.drop_nulls("seed")
+        .group_by("dataset", "method", "record")
+        .agg(hit=(pl.col("label") == pl.col("predicted")).mean())
+        .sort("record")
+    )
+    rows = []
+    for row in summary.iter_rows(named=True):
+        dataset = row["dataset"]
+        baselines = summary.filter(pl.col("method").is_in(BASELINES), dataset=dataset)
+        best = baselines["method"][baselines["accuracy"].arg_max() or 0] if len(baselines) else None
+        test: dict[str, float | None] = dict.fromkeys(["difference", "margin", "p_value"])
+        if best and best != row["method"]:
+            ours, theirs = (
+                hits.filter(dataset=dataset, method=m)["hit"] for m in (row["method"], best)
+            )
+            test |= paired_difference((ours - theirs).to_numpy())
+        rows.append(row | {"best_baseline": best} | test)
+    return pl.DataFrame(rows, infer_schema_length=None)
+
+
+def class_recall(outcomes: pl.DataFrame) -> pl.DataFrame:
+    by_class = outcomes.drop_nulls("seed").group_by("dataset", "method", "label")
+    right = pl.col("label") == pl.col("predicted")
+    recall = by_class.agg(recall=right.mean(), n_test=pl.col("record").n_unique())
+    return recall.sort("dataset", "method", "label")
+
+
+def cross_validation(folds: pl.DataFrame) -> pl.DataFrame:
+    """Each contender's mean accuracy, and the tuned recipe's lead over it in the same folds."""
+    rows = []
+    for (dataset,), own in folds.sort("repeat", "fold", maintain_order=True).group_by(
+        "dataset", maintain_order=True
+    ):
+        tuned, overlap = own.filter(role="tuned")["accuracy"], 1 / (own["fold"].n_unique() - 1)
+        for (role, name), scores in own.group_by("role", "name", maintain_order=True):
+            lead = paired_difference((tuned - scores["accuracy"]).to_numpy(), overlap)
+            about = {"dataset": dataset, "role": role, "name": name, "folds": len(scores)}
+            rows.append(about | {"accuracy": scores["accuracy"].mean()} | lead)
+    return pl.DataFrame(rows).rename({"difference": "tuned_lead"})
+
+
+def against_best_baseline(cross_validated: pl.DataFrame) -> pl.DataFrame:
+    """A row a dataset."""
+    baselines = cross_validated.filter(role="baseline")
+    return baselines.filter(
+        pl.int_range(pl.len()).over("dataset") == pl.col("accuracy").arg_max().over("dataset")
+    )

@@ -1,0 +1,87 @@
+"""What was found, in sentences that follow from the tables."""
+
+from collections.abc import Iterator, Mapping
+
+import polars as pl
+
+from spkgdiag.models.methods import METHODS
+from spkgdiag.reporting.comparisons import against_best_baseline
+
+SIGNIFICANT = 0.05
+
+
+def conclusions(tables: Mapping[str, pl.DataFrame], method: str) -> list[str]:
+    """`method` is the title of the recipe that the report is about."""
+    sentences = list(_on_test_records(tables["statistics"], method))
+    if "table1" in tables:
+        sentences += _against_the_paper(tables["table1"])
+    if "crossvalidation" in tables:
+        sentences += _in_cross_validation(tables["crossvalidation"])
+    if "table3" in tables:
+        graph, none = (
+            _row(tables["table3"], METHODS[m].title) for m in ("mpnn_2_hops", "no_graph")
+        )
+        sentences.append(
+            "With the paper's inputs, message passing changes test accuracy by "
+            f"{_gaps(graph, none)} against the same network with no graph."
+        )
+    return sentences
+
+
+def _on_test_records(statistics: pl.DataFrame, method: str) -> Iterator[str]:
+    for row in statistics.filter(method=method).iter_rows(named=True):
+        sentence = (
+            f"{row['dataset']}: {method} is right on {row['accuracy']:.1%} of {row['n_test']:,} "
+            f"test records (95% interval {row['ci_low']:.1%} to {row['ci_high']:.1%})."
+        )
+        if row["best_baseline"]:
+            sure = "more than" if row["p_value"] < SIGNIFICANT else "within"
+            sentence += (
+                f" That is {_points(row['difference'])} points against the best baseline, "
+                f"{row['best_baseline']}, which is {sure} the noise."
+            )
+        yield sentence
+
+
+def _against_the_paper(table1: pl.DataFrame) -> Iterator[str]:
+    published = _row(table1, "SPKGDiag", "published")
+    for method in ("paper", "tuned"):
+        if ours := _row(table1, title := METHODS[method].title):
+            yield f"Against the paper's published accuracy, {title} is at {_gaps(ours, published)}."
+
+
+def _in_cross_validation(table: pl.DataFrame) -> Iterator[str]:
+    if len(best := against_best_baseline(table)):
+        yield (
+            "In cross-validation on training records, the tuned recipe's mean lead over each "
+            f"dataset's best baseline is {_points(best['tuned_lead'].to_numpy().mean())} points. "
+            f"{_beyond_noise(best, 'It is ahead', 'It is behind')}"
+        )
+    graph = table.filter(role="part", name="the graph")
+    yield (
+        f"In the tuned recipe the graph adds {_points(graph['tuned_lead'].to_numpy().mean())} "
+        f"points on average. {_beyond_noise(graph, 'It helps', 'It harms')}"
+    )
+
+
+def _beyond_noise(rows: pl.DataFrame, better: str, worse: str) -> str:
+    sure, lead = rows.filter(pl.col("p_value") < SIGNIFICANT), pl.col("tuned_lead")
+    ahead, behind = (
+        ", ".join(sure.filter(side)["dataset"]) or "no dataset" for side in (lead > 0, lead < 0)
+    )
+    return (
+        f"{better} by more than the noise on {ahead}. {worse} by more than the noise on {behind}."
+    )
+
+
+def _row(table: pl.DataFrame, method: str, source: str = "measured") -> dict[str, float]:
+    rows = table.filter(method=method, source=source).to_dicts()
+    return {key: cell for row in rows for key, cell in row.items() if isinstance(cell, float)}
+
+
+def _gaps(ours: Mapping[str, float], theirs: Mapping[str, float]) -> str:
+    return ", ".join(f"{_points(ours[name] - theirs[name])} points on {name}" for name in ours)
+
+
+def _points(difference: float) -> str:
+    return f"{100 * difference:+z.1f}"

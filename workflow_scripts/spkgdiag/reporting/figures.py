@@ -1,0 +1,126 @@
+"""The figures, as SVG. Their text stays text, so the viewer's fonts render any script."""
+
+import warnings
+from itertools import cycle, product
+from pathlib import Path
+
+import matplotlib as mpl
+import numpy as np
+import polars as pl
+from matplotlib.figure import Figure
+from sklearn.manifold import TSNE
+
+from spkgdiag.common.arrays import Floats
+from spkgdiag.common.files import writing
+from spkgdiag.records.catalogue import ENGLISH_NAMES
+
+OURS, OTHERS, PUBLISHED = "#1f6fb2", "#8a939b", "#c0392b"
+MOST_POINTS = 2000
+MOST_NAMED_CLASSES = 30
+LONGEST_LABEL = 48
+
+mpl.rcParams.update(
+    {
+        "svg.fonttype": "none",
+        "svg.hashsalt": "spkgdiag",
+        "text.parse_math": False,
+        "font.size": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+    }
+)
+
+
+def save_figure(path: Path, figure: Figure) -> None:
+    with writing(path) as draft, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # From our font, not the viewer's.
+        figure.savefig(draft, format="svg", bbox_inches="tight", metadata={"Date": None})
+
+
+def accuracy_figure(statistics: pl.DataFrame, published: dict[str, float]) -> Figure:
+    """Each method's test accuracy and 95% interval, a panel a dataset."""
+    methods = statistics["method"].unique(maintain_order=True).to_list()
+    panels = statistics.partition_by("dataset")
+    figure = Figure((1 + 2.1 * len(panels), 1 + 0.27 * len(methods)), layout="constrained")
+    for axes, rows in zip(
+        figure.subplots(1, len(panels), sharey=True, squeeze=False)[0], panels, strict=True
+    ):
+        for row in rows.iter_rows(named=True):
+            place = methods.index(row["method"])
+            colour = OURS if row["method"].startswith(("SPKGDiag", "Tuned")) else OTHERS
+            axes.plot([row["ci_low"], row["ci_high"]], [place, place], color=colour)
+            axes.plot(row["accuracy"], place, "o", color=colour, markersize=5)
+        if (mark := published.get(rows["dataset"][0])) is not None:
+            axes.axvline(mark, color=PUBLISHED, linestyle="--", linewidth=1)
+        axes.set(title=rows["dataset"][0], ylim=(len(methods) - 0.5, -0.5))
+        axes.set_yticks(range(len(methods)), methods)
+    dashed = "; dashed: SPKGDiag as published" if published else ""
+    figure.supxlabel(f"Test accuracy with its 95% interval{dashed}", fontsize=9)
+    return figure
+
+
+def hops_figure(accuracies: pl.DataFrame) -> Figure:
+    """`accuracies` has a row for 1, 2 and 3 hops, and a column a dataset."""
+    figure = Figure((5, 3))
+    axes = figure.subplots()
+    for column in accuracies:
+        axes.plot([1, 2, 3], column.to_list(), "o-", label=column.name)
+    axes.set(xlabel="Hops", ylabel="Test accuracy", xticks=[1, 2, 3])
+    axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure
+
+
+def confusion_figure(outcomes: pl.DataFrame) -> Figure:
+    """Each row sums to 1, over all seeds."""
+    classes = sorted({*outcomes["label"], *outcomes["predicted"]})
+    counts = np.zeros((len(classes), len(classes)))
+    cells = (
+        outcomes[side].cast(pl.Enum(classes)).to_physical().to_numpy()
+        for side in ("label", "predicted")
+    )
+    np.add.at(counts, tuple(cells), 1)
+    shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
+    side = min(2 + 0.3 * len(classes), 6.5)
+    figure = Figure((side, side))
+    axes = figure.subplots()
+    image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, interpolation="none")
+    axes.set(xlabel="Predicted", ylabel="True")
+    if len(classes) <= MOST_NAMED_CLASSES:
+        axes.set_xticks(range(len(classes)), [str(number + 1) for number in range(len(classes))])
+        axes.set_yticks(
+            range(len(classes)), [f"{_label(c)}  {n + 1}" for n, c in enumerate(classes)]
+        )
+    if len(classes) > 12:
+        figure.colorbar(image, shrink=0.6)
+        return figure
+    for (row, column), share in np.ndenumerate(shares):
+        colour = "white" if share > 0.5 else "black"
+        axes.text(column, row, f"{share:.2f}", ha="center", va="center", color=colour, fontsize=7)
+    return figure
+
+
+def tsne_figure(vectors: Floats, labels: pl.Series) -> Figure:
+    chosen = np.random.default_rng(0).permutation(len(vectors))[:MOST_POINTS]
+    points, labels = np.zeros((len(chosen), 2)), labels.gather(chosen)
+    if len(chosen) > 3 and np.ptp(vectors[chosen], axis=0).any() and vectors.shape[1] > 1:
+        tsne = TSNE(perplexity=min(30, (len(chosen) - 1) / 3), random_state=0)
+        points = tsne.fit_transform(vectors[chosen])
+    figure = Figure((4.5, 4))
+    axes, classes = figure.subplots(), labels.unique().sort()
+    styles = cycle(product("os^DvP*X<", [f"C{number}" for number in range(10)]))
+    marks = [
+        axes.plot(*points[(labels == name).to_numpy()].T, marker, color=colour, markersize=3)[0]
+        for name, (marker, colour) in zip(classes, styles, strict=False)
+    ]
+    axes.set_axis_off()
+    if len(classes) <= MOST_NAMED_CLASSES:
+        names = [_label(name) for name in classes]
+        axes.legend(
+            marks, names, frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), fontsize=8
+        )
+    return figure
+
+
+def _label(name: str) -> str:
+    label = f"{name} {ENGLISH_NAMES.get(name, '')}".strip()
+    return label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 1]}…"

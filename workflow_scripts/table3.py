@@ -1,0 +1,14 @@
+"""Write the comparison of layers and graphs."""
+
+from pathlib import Path
+
+from spkgdiag.reporting.tables import load_frames, save_table, table3
+from spkgdiag.workflow.job import run
+
+
+def main(metrics: list[Path], table: Path) -> None:
+    save_table(table, table3(load_frames(metrics)))
+
+
+if __name__ == "__main__":
+    run(main)
