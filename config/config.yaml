@@ -65,20 +65,21 @@ recipes: # The network and its training.
     batch_size: 8 # Patients a step.
     epochs: 50 # The last one is reported.
   tuned: # Chosen by cross-validation on training records. See docs/method.md.
-    width: 128 # Of every hidden vector.
+    width: 64 # Of every hidden vector.
     layers: 1 # Of message passing.
-    dropout: 0.6 # After each batch norm.
+    dropout: 0.5 # After each batch norm.
     input_dropout: 0.3 # The share of inputs hidden in each training step.
     optimiser: adamw # Or adagrad. Both with cosine annealing.
     learning_rate: 0.003 # At the first epoch.
-    batch_size: 32 # Patients a step, at least.
+    batch_size: 64 # Patients a step, at least.
     max_batches: 100 # An epoch; batches grow to keep within it.
     epochs: 10 # The last one is reported.
     whitened: 64 # Dimensions kept of the whitened symptom vectors; 0 takes their plain mean.
     identity: true # Each symptom also has a learned vector and vote of its own.
     details: true # Read denied and uncertain findings, and explicit against implicit.
     wording: true # Read the patient's own words, where there is text.
-    naive_bayes: true # Start from naive Bayes on the present symptoms.
+    folds: 5 # Networks a seed. Each skips a fold of the training records, and they are averaged.
+    naive_bayes: true # Blend with naive Bayes, as far as the skipped folds show that it helps.
 
 cross_validation: # The tuned recipe, its parts and the baselines, on training records.
   folds: 5 # In each repeat. A patient's records stay in one.

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -13,6 +14,10 @@ def run(
     arguments: Annotated[list[str] | None, typer.Argument(help="Snakemake's arguments.")] = None,
 ) -> None:
     """Run the workflow in the current folder."""
-    # Snakemake takes the last --cores, so the user's wins.
-    options = ["--cores", "all", "--snakefile", str(ROOT / "Snakefile"), *(arguments or [])]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *options])
+    start_snakemake(arguments or [])
+
+
+def start_snakemake(arguments: Sequence[str], options: Sequence[str] = ()) -> NoReturn:
+    """Become Snakemake. Of a repeated option it takes the last, so `arguments` win over ours."""
+    ours = [*options, "--cores", "all", "--snakefile", str(ROOT / "Snakefile")]
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *ours, *arguments])

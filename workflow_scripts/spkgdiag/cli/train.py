@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from spkgdiag.cli.run import run
+from spkgdiag.cli.run import start_snakemake
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import writing
 from spkgdiag.workflow.location import DATASET_CONFIGS
@@ -54,8 +54,7 @@ def train(
             yaml.safe_dump({"datasets": {dataset: entry}}, allow_unicode=True), "utf-8"
         )
     print(f"The dataset's config is {path}", flush=True)
-    # The last option takes one value, so that a target may follow it.
-    run(["results/table2.csv", "--quiet", "rules", "--cores", "all", *(snakemake or [])])
+    start_snakemake(["results/table2.csv", *(snakemake or [])], ["--quiet", "rules"])
 
 
 def _name_for(file: Path) -> str:

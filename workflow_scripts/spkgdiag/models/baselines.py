@@ -1,5 +1,6 @@
 """The classical baselines. Each chooses its settings by cross-validation on training records."""
 
+import math
 import warnings
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
@@ -17,7 +18,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from spkgdiag.common.arrays import Floats, Integers
-from spkgdiag.models.boosting import Boosting
 from spkgdiag.models.predictions import Predictions, number_classes
 from spkgdiag.models.recipes import Reading
 from spkgdiag.models.tokens import TokenSpace, count_tokens, finding_tokens
@@ -26,10 +26,11 @@ from spkgdiag.records.findings import incidence, vocabulary
 from spkgdiag.records.schema import SOURCES, STATUSES, Source
 from spkgdiag.records.splits import cross_validation_folds
 
-FOLDS = 5
+FOLDS = 4
 ENOUGH_HELD_OUT = 1500
 """No further fold is tried once a choice rests on this many records."""
 
+Splits = Sequence[tuple[Integers, Integers]]
 Estimator = Callable[[], Any]
 Matrix = Callable[[pl.DataFrame, Reading], sp.csr_array]
 
@@ -71,23 +72,24 @@ def _terms(records: pl.DataFrame, _: Reading) -> sp.csr_array:
     return matrix[:, matrix[records["training"].to_numpy()].sum(axis=0) > 0]
 
 
+def _logistic(penalty: float) -> LogisticRegression:
+    return LogisticRegression(C=penalty, solver="newton-cg")
+
+
 def _tf_idf_logistic(penalty: float) -> Any:
-    return make_pipeline(
-        TfidfTransformer(sublinear_tf=True), LogisticRegression(C=penalty, max_iter=200)
-    )
+    return make_pipeline(TfidfTransformer(sublinear_tf=True), _logistic(penalty))
 
 
 _SVMS = [partial(LinearSVC, C=c, random_state=0) for c in (0.01, 0.03, 0.1, 0.3, 1, 3)]
-_LOGISTIC = [partial(LogisticRegression, C=c, max_iter=200) for c in (0.1, 0.3, 1, 3, 10, 30)]
+_LOGISTIC = [partial(_logistic, c) for c in (0.1, 0.3, 1, 3, 10, 30)]
 _BAYES = [partial(k, alpha=a) for k in (BernoulliNB, MultinomialNB) for a in (0.01, 0.1, 0.3, 1)]
 
 CANDIDATES: dict[str, dict[Matrix, Sequence[Estimator]]] = {
     "svm_exp": {partial(_findings, ["explicit"]): _SVMS},
     "svm_exp_imp": {partial(_findings, SOURCES): _SVMS},
-    "tfidf_lr": {_terms: [partial(_tf_idf_logistic, c) for c in (1, 3, 10, 30, 100)]},
+    "tfidf_lr": {_terms: [partial(_tf_idf_logistic, c) for c in (1, 10, 100)]},
     "logistic": {_tokens: _LOGISTIC},
     "naive_bayes": {_tokens: _BAYES, _present: _BAYES},
-    "boosting": {_tokens: [partial(Boosting, leaves) for leaves in (3, 8)]},
 }
 """For each baseline, the estimators to choose among, by the matrix that they read."""
 
@@ -101,7 +103,7 @@ class _Task:
         """[others, classes], after fitting on the `seen` training records."""
         classes = np.unique(self.labels[seen])
         scores = np.full((others.shape[0], self.labels.max() + 1), -np.inf, np.float32)
-        if len(classes) == 1 or not self.features.shape[1]:  # Nothing to learn but the commonest.
+        if len(classes) < 2 or not self.features.shape[1]:  # Nothing to learn but the commonest.
             scores[:, classes] = np.bincount(self.labels[seen])[classes]
             return scores
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -111,31 +113,38 @@ class _Task:
         scores[:, classes] = margins if margins.ndim == 2 else np.stack([-margins, margins], axis=1)
         return scores
 
-    def held_out_hits(self, estimator: Estimator, folds: Integers) -> int:
-        hits = tried = 0
-        for fold in np.unique(folds):
-            seen, held = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
-            if len(seen) and tried < ENOUGH_HELD_OUT:
-                calls = self.scores(estimator(), seen, self.features[held]).argmax(axis=1)
-                hits, tried = hits + int((calls == self.labels[held]).sum()), tried + len(held)
-        return hits
+    def held_out_hits(self, estimator: Estimator, splits: Splits) -> int:
+        calls = (self.scores(estimator(), seen, self.features[held]) for seen, held in splits)
+        truths = (self.labels[held] for _, held in splits)
+        return sum(int((c.argmax(axis=1) == t).sum()) for c, t in zip(calls, truths, strict=True))
 
 
 def predict_baseline(
     method: str, records: pl.DataFrame, reading: Reading, seeds: Sequence[int]
 ) -> Predictions:
-    """`reading` says which inputs the baselines that match a network's are given."""
+    """`reading` says which tokens the baselines that match the tuned network are given."""
     training, (classes, labels) = records["training"].to_numpy(), number_classes(records)
-    folds = cross_validation_folds(labels, records["group"].to_numpy()[training], FOLDS, seed=0)
+    splits = _splits(labels, records["group"].to_numpy()[training])
+    if method == "boosting":
+        from spkgdiag.models.boosting import boosting_scores  # The others need no LightGBM.
+
+        features = _tokens(records, reading)
+        scores = boosting_scores(features[training], labels, splits, features[~training], seeds)
+        return Predictions(np.stack(scores), classes, np.array(seeds))
     options = []
     for matrix, estimators in CANDIDATES[method].items():
         features = matrix(records, reading)
         task = _Task(features[training], labels)
         options += [(task, estimator, features[~training]) for estimator in estimators]
-    task, best, others = max(options, key=lambda option: option[0].held_out_hits(option[1], folds))
-    everyone = np.arange(len(labels))
-    if isinstance(best(), Boosting):
-        scores = [task.scores(best().with_seed(seed), everyone, others) for seed in seeds]
-    else:  # The others have one optimum, whatever the seed.
-        scores = [task.scores(best(), everyone, others)] * len(seeds)
+    task, best, others = max(options, key=lambda option: option[0].held_out_hits(option[1], splits))
+    # These have one optimum, whatever the seed.
+    scores = [task.scores(best(), np.arange(len(labels)), others)] * len(seeds)
     return Predictions(np.stack(scores), classes, np.array(seeds))
+
+
+def _splits(labels: Integers, groups: Integers) -> Splits:
+    folds = cross_validation_folds(labels, groups, FOLDS, seed=0)
+    needed = math.ceil(FOLDS * ENOUGH_HELD_OUT / len(labels))
+    return [
+        (np.flatnonzero(folds != f), np.flatnonzero(folds == f)) for f in np.unique(folds)[:needed]
+    ]

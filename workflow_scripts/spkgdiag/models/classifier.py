@@ -47,7 +47,7 @@ class Classifier:
     def save(self, description: Path, weights: Path) -> None:
         features, stacks = self.features, self.ensemble.stacks
         arrays = {f"{n}.{name}": a for n, stack in enumerate(stacks) for name, a in stack.items()}
-        arrays |= {"whitening": features.whitening, "log_odds": features.log_odds}
+        arrays |= {"whitening": features.whitening}
         with writing(weights) as draft:
             draft.write_bytes(safetensors.numpy.save({k: a.copy("C") for k, a in arrays.items()}))
         described = _Description(
@@ -64,7 +64,7 @@ class Classifier:
             {key.removeprefix(f"{n}."): a for key, a in arrays.items() if key.startswith(f"{n}.")}
             for n in range(about.stacks)
         ]
-        features = Features(about.recipe, about.tokens, arrays["whitening"], arrays["log_odds"])
+        features = Features(about.recipe, about.tokens, arrays["whitening"])
         return cls(features, Ensemble(about.recipe, stacks), about.classes, about.seeds)
 
 

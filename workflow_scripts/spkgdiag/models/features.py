@@ -8,7 +8,7 @@ import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Floats
 from spkgdiag.graph.index import patient_vectors
-from spkgdiag.models.bayes import fit_bayes, held_out_log_posteriors, log_posteriors
+from spkgdiag.models.bayes import bayes_opinions
 from spkgdiag.models.patient_graph import PatientGraph
 from spkgdiag.models.predictions import number_classes
 from spkgdiag.models.recipes import Recipe
@@ -16,6 +16,7 @@ from spkgdiag.models.tokens import TokenSpace, count_tokens
 from spkgdiag.models.whitening import fit_whitening, whiten
 from spkgdiag.records.findings import in_training, incidence, vocabulary
 from spkgdiag.records.schema import STATUSES
+from spkgdiag.records.splits import cross_validation_folds
 
 WHITENED_LENGTH = 0.7
 """Of one symptom's whitened vector, beside its token's 1."""
@@ -26,22 +27,16 @@ class Features:
     recipe: Recipe
     tokens: TokenSpace
     whitening: Floats
-    log_odds: Floats
-    """Naive Bayes, over the training records' symptoms."""
 
     @classmethod
     def fit(cls, records: pl.DataFrame, vectors: Floats, recipe: Recipe) -> "Features":
         """`vectors` has a row for each symptom in the vocabulary of all the `records`."""
         training = records.filter("training")
-        known = vocabulary(training["findings"])
-        whitening = log_odds = np.zeros((0, 0))
+        whitening: Floats = np.zeros((0, 0))
         if recipe.whitened:
             whitening = fit_whitening(vectors[in_training(records)], recipe.whitened)
-        if recipe.naive_bayes:
-            classes, labels = number_classes(training)
-            log_odds = fit_bayes(incidence(training["findings"], known), labels, len(classes))
         tokens = TokenSpace.fit(count_tokens(training, recipe), training)
-        return cls(recipe, tokens, whitening, log_odds)
+        return cls(recipe, tokens, whitening)
 
     def graph(self, records: pl.DataFrame, vectors: Floats, members: sp.csr_array) -> PatientGraph:
         findings, training = records["findings"], records["training"].to_numpy()
@@ -53,20 +48,12 @@ class Features:
             dense = np.hstack([channel @ spread for channel in channels])
         else:
             dense = patient_vectors(present, vectors)
-        tokens = prior = None
+        tokens = opinions = folds = None
         if self.tokens.tokens:
             tokens = self.tokens.matrix(count_tokens(records, self.recipe), len(records))
-        if self.recipe.naive_bayes:
-            prior = self._prior(records)
-        return PatientGraph(present, dense, training, members, tokens, prior)
-
-    def _prior(self, records: pl.DataFrame) -> Floats:
-        training, is_training = records.filter("training"), records["training"].to_numpy()
-        symptoms = incidence(records["findings"], vocabulary(training["findings"]))
-        classes, labels = number_classes(training)
-        groups = training["group"].rank("dense").to_numpy()
-        prior = log_posteriors(symptoms, self.log_odds)
-        prior[is_training] = held_out_log_posteriors(
-            symptoms[is_training], labels, groups, len(classes)
-        )
-        return prior
+        if self.recipe.folds > 1:
+            labels, groups = number_classes(records)[1], records["group"].to_numpy()[training]
+            folds = cross_validation_folds(labels, groups, self.recipe.folds, seed=0)
+            if self.recipe.naive_bayes:
+                opinions = bayes_opinions(present, training, labels, folds)
+        return PatientGraph(present, dense, training, members, tokens, opinions, folds)

@@ -18,19 +18,16 @@ class Inputs(ABC):
 
     def __init__(self, graph: PatientGraph, device: str) -> None:
         self.graph, self.device = graph, device
-        self._prior = None if graph.prior is None else torch.from_numpy(graph.prior).to(device)
 
     def batch(self, centres: Tensor) -> Batch:
-        """`centres` holds record numbers, [seeds, centres]."""
+        """`centres` holds record numbers: [networks, centres], or one row that they share."""
         batch = self._nodes(centres)
-        if self.graph.tokens is not None:
-            (records,) = centres.cpu().numpy()
-            rows = self.graph.tokens[records]
-            parts = rows.indices.astype(np.int64), rows.indptr[:-1].astype(np.int64), rows.data
-            batch = batch._replace(
-                tokens=Bags(*(torch.from_numpy(p).to(self.device) for p in parts))
-            )
-        return batch if self._prior is None else batch._replace(prior=self._prior[centres])
+        if self.graph.tokens is None:
+            return batch
+        (records,) = centres.cpu().numpy()
+        rows = self.graph.tokens[records]
+        parts = rows.indices.astype(np.int64), rows.indptr[:-1].astype(np.int64), rows.data
+        return batch._replace(tokens=Bags(*(torch.from_numpy(p).to(self.device) for p in parts)))
 
     @abstractmethod
     def _nodes(self, centres: Tensor) -> Batch: ...

@@ -82,7 +82,7 @@ PARTS: dict[str, Variant] = {
     "status and source": Variant(changes={"details": False}),
     "whitening": Variant(changes={"whitened": 0}),
     "the patient's words": Variant(changes={"wording": False}),
-    "the naive Bayes start": Variant(changes={"naive_bayes": False}),
+    "the naive Bayes blend": Variant(changes={"naive_bayes": False}),
     "input dropout": Variant(changes={"input_dropout": 0}),
 }
 """The tuned recipe without each of its parts."""

@@ -14,26 +14,25 @@ from spkgdiag.models.stacked import StackedBatchNorm, uniform_weights
 Dropout = Callable[[Tensor], Tensor]
 LayerType = Callable[[Sequence[Generator], int], nn.Module]
 
-FIRST_PRIOR_WEIGHT = 0.2
-
 
 class Bags(NamedTuple):
-    """The centres' weighted tokens, for one seed, as `embedding_bag` takes them."""
+    """The centres' weighted tokens, as `embedding_bag` takes them."""
 
     tokens: Tensor
     offsets: Tensor
     weights: Tensor
 
     def sum(self, table: Tensor) -> Tensor:
-        """Each centre's weighted sum of rows of `table` [1, tokens, width]."""
-        return functional.embedding_bag(
-            self.tokens, table.squeeze(0), self.offsets, mode="sum", per_sample_weights=self.weights
+        """Weighted sums of rows: [tokens, networks, width] -> [networks, centres, width]."""
+        sums = functional.embedding_bag(
+            self.tokens, table.flatten(1), self.offsets, mode="sum", per_sample_weights=self.weights
         )
+        return sums.view(-1, *table.shape[1:]).transpose(0, 1)
 
 
 class Batch(NamedTuple):
     features: Tensor
-    """[seeds, rows, features]. The last feature is a constant that carries the bias."""
+    """[networks or 1, rows, features]. The last feature is a constant that carries the bias."""
     centres: int
     """The centre patients are the first rows of every layer's output."""
     structure: tuple[Tensor, ...] = ()
@@ -41,7 +40,6 @@ class Batch(NamedTuple):
     stride: int = 1
     """From one centre's row of `features` to the next."""
     tokens: Bags | None = None
-    prior: Tensor | None = None
 
     def with_dropout(self, dropout: Dropout) -> "Batch":
         """Some of the inputs hidden, as if the patient had not mentioned them."""
@@ -57,8 +55,7 @@ def no_dropout(x: Tensor) -> Tensor:
 class Network(nn.Module):
     """z = ReLU(Dropout(BatchNorm(h W1))) W2, where h is a layer's normalised output.
 
-    Where the graph has tokens, each adds a vector to its patient's x_i, and a vote to z. Where
-    it has a prior, z gains a learned multiple of it.
+    Where the graph has tokens, each adds a vector to its patient's x_i, and a vote to z.
     """
 
     def __init__(
@@ -84,14 +81,14 @@ class Network(nn.Module):
         self.output = uniform_weights(generators, width, width, classes)
         self.output_bias = uniform_weights(generators, width, 1, classes)
         if tokens:
-            self.token_vectors = uniform_weights(generators, fan_in, tokens, width)
-            self.token_votes = nn.Parameter(torch.zeros(seeds, tokens, classes))
-        if graph.prior is not None:
-            self.prior_weight = nn.Parameter(torch.full((seeds, 1, 1), FIRST_PRIOR_WEIGHT))
+            vectors = uniform_weights(generators, fan_in, tokens, width).detach()
+            self.token_vectors = nn.Parameter(vectors.transpose(0, 1).contiguous())
+            self.token_votes = nn.Parameter(torch.zeros(tokens, seeds, classes))
 
     def layer_outputs(self, batch: Batch, dropout: Dropout = no_dropout) -> list[Tensor]:
         """The centre patients' vectors after each layer, each [seeds, centres, width]."""
-        x, outputs = torch.bmm(batch.features, self.projection), []
+        features = batch.features.expand(len(self.projection), -1, -1)
+        x, outputs = torch.bmm(features, self.projection), []
         if batch.tokens:
             x[:, : batch.centres * batch.stride : batch.stride] += batch.tokens.sum(
                 self.token_vectors
@@ -108,8 +105,4 @@ class Network(nn.Module):
     def classify(self, patients: Tensor, batch: Batch, dropout: Dropout = no_dropout) -> Tensor:
         hidden = dropout(self.hidden_norm(torch.bmm(patients, self.hidden))).relu()
         logits = torch.baddbmm(self.output_bias, hidden, self.output)
-        if batch.tokens:
-            logits = logits + batch.tokens.sum(self.token_votes)
-        if batch.prior is not None:
-            logits = logits + self.prior_weight * batch.prior
-        return logits
+        return logits + batch.tokens.sum(self.token_votes) if batch.tokens else logits

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import scipy.sparse as sp
 
-from spkgdiag.common.arrays import Floats, Mask
+from spkgdiag.common.arrays import Floats, Integers, Mask
 
 
 @dataclass(frozen=True)
 class PatientGraph:
-    """Every array has a row for each record, training or not."""
+    """Arrays have a row for each record, training or not."""
 
     symptoms: sp.csr_array
     """The present symptoms, which link patients."""
@@ -20,5 +20,7 @@ class PatientGraph:
     """The subgraph: an entry for each training patient in it, holding its message's weight."""
     tokens: sp.csr_array | None = None
     """What a patient keeps to themselves: findings by identity, extra inputs, wording."""
-    prior: Floats | None = None
-    """Log-probabilities of the classes, for the network to correct."""
+    opinions: Floats | None = None
+    """Simpler models' log-probabilities [models, records, classes], to blend with."""
+    folds: Integers | None = None
+    """Of the training records alone. A patient's visits and repeats share one."""

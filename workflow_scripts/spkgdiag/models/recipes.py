@@ -27,4 +27,9 @@ class Recipe(Reading):
     max_batches: int | None = field(default=None, metadata={"ge": 1})
     input_dropout: float = field(default=0, metadata={"ge": 0, "lt": 1})
     whitened: int = field(default=0, metadata={"ge": 0})
+    folds: int = field(default=1, metadata={"ge": 1})
     naive_bayes: bool = False
+
+    def __post_init__(self) -> None:
+        if self.naive_bayes and self.folds < 2:
+            raise ValueError("naive_bayes is weighed on held-out folds, so set folds to 2 or more")

@@ -17,7 +17,7 @@ def map_stacks(
     """Call `train` on even stacks of seeds, each on one thread.
 
     Threads don't speed up steps this small, and would change the order of sums. For the same
-    reason the stacks don't depend on `workers`.
+    reason the stacks don't depend on `workers`. `train` must not use polars, which hangs in a fork.
     """
     stacks = [each.tolist() for each in np.array_split(seeds, math.ceil(len(seeds) / stack_size))]
     torch.set_num_threads(1)

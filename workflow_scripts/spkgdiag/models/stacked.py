@@ -1,7 +1,8 @@
 """Building blocks that hold one independent model for each seed.
 
 A step on eight patients is mostly overhead, so seeds share it. Every activation is
-[seeds, patients, width]. Each seed draws from its own generator, whatever it is stacked with.
+[seeds, patients, width]; with folds, one seed's networks are stacked instead.
+Each seed draws from its own generator, whatever it is stacked with.
 """
 
 from collections.abc import Sequence

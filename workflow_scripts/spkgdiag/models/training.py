@@ -14,33 +14,39 @@ from spkgdiag.models.optimisers import OPTIMISERS, cosine_annealing
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.models.stacked import StackedDropout
 
+UNLABELLED = -100
+"""Cross-entropy skips this label."""
+
 
 def fit(
     network: Network,
     inputs: Inputs,
-    records: Tensor,
-    labels: Tensor,
+    examples: Tensor,
     recipe: Recipe,
     generators: Sequence[Generator],
 ) -> None:
+    """`examples` has a row of record numbers, then a row of labels for each fold's network."""
     optimiser = OPTIMISERS[recipe.optimiser](network.parameters())
-    dropout = StackedDropout(generators, recipe.dropout) if recipe.dropout else no_dropout
+    dropout = (
+        StackedDropout([*generators] * recipe.folds, recipe.dropout)
+        if recipe.dropout
+        else no_dropout
+    )
     input_dropout = StackedDropout(generators, recipe.input_dropout)
-    examples = torch.stack([records, labels])
-    size = max(recipe.batch_size, math.ceil(len(records) / (recipe.max_batches or math.inf)))
+    size = max(recipe.batch_size, math.ceil(examples.shape[1] / (recipe.max_batches or math.inf)))
     unit = f"epochs of seeds {[each.initial_seed() for each in generators]}"
     network.train()
     for epoch in progress(range(recipe.epochs), recipe.epochs, unit):
         rate = cosine_annealing(recipe.learning_rate, epoch, recipe.epochs)
-        for centres, targets in shuffled_batches(examples, size, generators):
+        for centres, *targets in shuffled_batches(examples, size, generators):
             batch = inputs.batch(centres)
             if recipe.input_dropout:
                 batch = batch.with_dropout(input_dropout)
-            optimiser.descend(loss(network(batch, dropout), targets), rate)
+            optimiser.descend(loss(network(batch, dropout), torch.cat(targets)), rate)
 
 
 def loss(logits: Tensor, labels: Tensor) -> Tensor:
-    """The sum of the seeds' mean cross-entropies, so that each gets its own gradient."""
+    """The sum of the networks' mean cross-entropies, so that each gets its own gradient."""
     total = functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="sum")
     return total / labels.shape[1]
 

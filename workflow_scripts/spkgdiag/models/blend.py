@@ -1,0 +1,29 @@
+"""Weighing the network against simpler opinions, on training records that it did not learn from."""
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from spkgdiag.common.arrays import Floats, Integers
+
+
+def fit_blend(opinions: Floats, labels: Integers) -> Floats:
+    """The non-negative weights of log-probabilities [opinions, records, classes] that fit best."""
+    first = np.eye(len(opinions))[0]
+    on_truth = opinions[:, np.arange(len(labels)), labels].sum(axis=1, dtype=np.float64)
+
+    def penalised_loss(weights: Floats) -> tuple[float, Floats]:
+        blended = blend(opinions, weights)
+        gradient = np.einsum("onc,nc->o", opinions, np.exp(blended)) - on_truth
+        # The pull to the network alone keeps weights finite when every record is got right.
+        pull = weights - first
+        loss = pull @ pull / 2 - blended[np.arange(len(labels)), labels].sum()
+        return loss / len(labels), (gradient + pull) / len(labels)
+
+    best = minimize(penalised_loss, first, jac=True, bounds=[(0, None)] * len(opinions))
+    return np.asarray(best.x)
+
+
+def blend(opinions: Floats, weights: Floats) -> Floats:
+    """Log-probabilities [records, classes]."""
+    return np.asarray(log_softmax(np.einsum("o,onc->nc", weights, opinions), axis=1))
