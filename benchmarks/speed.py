@@ -15,19 +15,16 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import yaml
 from tabulate import tabulate
 
 from spkgdiag.common.arrays import load_arrays
 from spkgdiag.common.frames import load_frame
 from spkgdiag.graph.sampling import sample_subgraphs
-from spkgdiag.models.inputs import PatientGraph
-from spkgdiag.models.predictions import number_classes
-from spkgdiag.models.training import train_and_predict
-from spkgdiag.workflow.config import parse_config
+from spkgdiag.models.classifier import train_classifier
+from spkgdiag.workflow.config import load_config
 
 ROOT = Path(__file__).resolve().parents[1]
-CONFIG = parse_config(yaml.safe_load((ROOT / "config/config.yaml").read_bytes()))
+CONFIG = load_config()
 RECIPE, SEEDS = CONFIG.recipes.paper, CONFIG.seeds
 CORES = os.cpu_count() or 1
 TIMED_EPOCHS = {"dxy": 25, "mz4": 25, "mz10": 10, "synthetic": 3}
@@ -51,17 +48,16 @@ def time_baseline(dataset: str, mirror: Path) -> dict[str, float]:
 
 
 def time_library(results: Path) -> dict[str, float]:
-    records = load_frame(results / "records.parquet")
+    records = load_frame(results / "findings.parquet")
     symptoms = load_arrays(results / "index.npz")["symptoms"]
     vectors = load_arrays(results / "embeddings.npz")["vectors"]
     training = records["training"].to_numpy()
     sample = partial(sample_subgraphs, symptoms, vectors, training, CONFIG.sampling, CORES)
-    graph = PatientGraph(symptoms, vectors, training, sample().members)
-    labels = number_classes(records.filter("training")["label"])[1]
+    graph = records, vectors, sample().members
     short = replace(RECIPE, epochs=TIMED_EPOCHS[results.name])
 
     def train(seeds: list[int]) -> float:
-        taken = seconds(lambda: train_and_predict(graph, labels, short, seeds, "cpu", CORES))
+        taken = seconds(lambda: train_classifier(*graph, short, seeds, "cpu", CORES))
         return taken * RECIPE.epochs / short.epochs / len(seeds)
 
     return {"sample": seconds(sample), "stacked": train(SEEDS), "alone": train(SEEDS[:1])}

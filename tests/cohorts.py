@@ -8,15 +8,19 @@ import pytest
 import scipy.sparse as sp
 from hypothesis import strategies as st
 
+from spkgdiag.graph.index import patient_vectors
 from spkgdiag.graph.sampling import sample_subgraphs
 from spkgdiag.graph.settings import SamplingSettings
-from spkgdiag.models.inputs import PatientGraph
+from spkgdiag.models.patient_graph import PatientGraph
 from spkgdiag.records.benchmarks import read_benchmark
 from spkgdiag.records.findings import incidence, vocabulary
+from spkgdiag.records.schema import STATUSES, finding, record_table
+from spkgdiag.workflow.config import load_config
 
 ROOT = Path(__file__).resolve().parents[1]
 MIRROR = ROOT.parent / "shared/benchmarks"
 needs_mirror = pytest.mark.skipif(not MIRROR.is_dir(), reason="no benchmark mirror")
+CONFIG = load_config()
 
 
 @dataclass
@@ -35,9 +39,8 @@ class Cohort:
         return sample_subgraphs(self.symptoms, self.vectors, self.training, settings, threads)
 
     def graph(self, k=8, hops=2):
-        return PatientGraph(
-            self.symptoms, self.vectors, self.training, self.sample(k, hops).members
-        )
+        x = patient_vectors(self.symptoms, self.vectors)
+        return PatientGraph(self.symptoms, x, self.training, self.sample(k, hops).members)
 
 
 def random_cohort(seed, patients=40, symptoms=9, most=4, width=6):
@@ -61,3 +64,35 @@ def dxy_cohort():
     sets = [set(np.flatnonzero(row).tolist()) for row in symptoms.toarray()]
     vectors = np.random.default_rng(0).normal(size=(symptoms.shape[1], 16))
     return Cohort(sets, vectors, records["training"].to_numpy())
+
+
+def simulated_records(count=240, seed=0, signal="findings"):
+    """Three diseases that show only in one part of the record. The last quarter is for testing."""
+    rng, rows = np.random.default_rng(seed), []
+    for number in range(count):
+        disease = number % 3
+        findings = [finding(f"noise {n}") for n in rng.choice(6, 2, replace=False)]
+        row = {"id": str(number), "label": f"disease {disease}", "training": number < 0.75 * count}
+        match signal:
+            case "findings":
+                findings.append(finding(f"sign {disease}"))
+            case "status":
+                findings.append(finding("sign", STATUSES[disease], "implicit"))
+            case "text":
+                row["text"] = f"Patient: it feels {['sharp', 'dull', 'burning'][disease]}"
+            case "extras":
+                row["extras"] = [f"ward={disease}"]
+        rows.append(row | {"findings": findings})
+    return record_table(rows)
+
+
+def symptom_vectors(records, width=12):
+    """Random, and the same for a symptom whatever its company."""
+    draws = (np.random.default_rng(list(s.encode())) for s in vocabulary(records["findings"]))
+    vectors = np.array([rng.normal(size=width) for rng in draws], np.float32)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def accuracy(predictions, records):
+    truth = records.filter(~records["training"])["label"].to_numpy()
+    return (predictions.classes[predictions.scores.argmax(2)] == truth).mean()

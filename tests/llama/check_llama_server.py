@@ -3,12 +3,14 @@
 .ci/llama-server .venv/bin/pytest tests/llama/check_llama_server.py
 """
 
+import json
 import os
 
 import pytest
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.extraction.llm.extractor import LLMExtractor
+from tests.command import spkgdiag
 from tests.service_settings import llm_settings
 
 TEXTS = ["I have a cough.", "Doctor: Any rash?\nParent: None."]
@@ -46,3 +48,12 @@ def test_records_are_extracted_and_then_come_from_the_cache(tmp_path):
 def test_the_server_s_own_failures_are_understood(tmp_path, changes, message):
     with pytest.raises(InputError, match=message):
         LLMExtractor(settings(**changes), tmp_path).extract(TEXTS[:1], NAMES[:1])
+
+
+def test_the_whole_path_from_the_command_line(tmp_path):
+    (tmp_path / "notes.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in TEXTS))
+    llm = {"model": "tiny", "base_url": os.environ["LLAMA_SERVER_URL"], "options": OPTIONS}
+    config = {"extraction": {"extractor": "llm", "llm": llm | {"api_key_env": None}}}
+    (tmp_path / "llm.yaml").write_text(json.dumps(config))
+    output = spkgdiag(tmp_path, "extract", "notes.jsonl", "--configfile", "llm.yaml").stdout
+    assert_quoted([json.loads(line)["findings"] for line in output.splitlines()])

@@ -1,21 +1,49 @@
-import numpy as np
 import polars as pl
 import pytest
 
-from spkgdiag.models.svm import svm_scores
-from spkgdiag.records.schema import FINDINGS, SOURCES, STATUSES, finding
+from spkgdiag.models.baselines import predict_baseline
+from spkgdiag.models.rival_training import predict_rival
+from spkgdiag.records.schema import withhold_test_labels
+from tests.cohorts import CONFIG, accuracy, simulated_records
 
 
-@pytest.mark.parametrize("classes", [2, 3])
-def test_only_the_whole_record_shows_implicit_findings(classes):
-    labels, training = np.arange(60) % classes, np.arange(60) < 48
-    rows = [[finding("cough"), finding("fever", STATUSES[label], "implicit")] for label in labels]
-    findings = pl.Series(rows, dtype=FINDINGS)
+def baseline_accuracy(method, records):
+    blinded = withhold_test_labels(records)[0]
+    predictions = predict_baseline(method, blinded, CONFIG.recipes.tuned, [0, 1])
+    assert len(predictions.scores) == 2
+    return accuracy(predictions, records)
 
-    def accuracy(sources):
-        scores = svm_scores(findings, sources, training, labels[training], [0, 1])
-        assert scores.shape == (2, 12, classes)
-        return (scores.argmax(2) == labels[~training]).mean()
 
-    assert accuracy(SOURCES) == 1
-    assert accuracy(["explicit"]) == pytest.approx(1 / classes)
+@pytest.mark.parametrize("method", ["logistic", "naive_bayes", "boosting", "tfidf_lr"])
+@pytest.mark.parametrize("signal", ["status", "text", "extras"])
+def test_baselines_are_given_all_that_the_tuned_recipe_is(method, signal):
+    assert baseline_accuracy(method, simulated_records(signal=signal)) == 1
+
+
+@pytest.mark.parametrize("method", ["svm_exp_imp", "logistic", "boosting"])
+def test_two_classes(method):
+    assert (
+        baseline_accuracy(method, simulated_records().filter(pl.col("label") != "disease 0")) == 1
+    )
+
+
+def test_svm_exp_sees_no_implicit_finding():
+    records = simulated_records(signal="status")
+    assert baseline_accuracy("svm_exp", records) < 0.55
+    assert baseline_accuracy("svm_exp_imp", records) == 1
+
+
+@pytest.mark.parametrize("method", ["logistic", "naive_bayes", "boosting", "tfidf_lr", "svm_exp"])
+def test_one_training_record_a_class(method):
+    records = simulated_records(6).with_columns(training=pl.int_range(pl.len()) < 3)
+    assert baseline_accuracy(method, records) >= 1 / 3
+
+
+@pytest.mark.parametrize(
+    ("method", "signal"), [("bilstm", "text"), ("cnn_attention", "text"), ("transformer", "status")]
+)
+def test_rivals_learn(method, signal):
+    records = simulated_records(72, signal=signal)
+    assert (
+        accuracy(predict_rival(method, withhold_test_labels(records)[0], [0], "cpu"), records) == 1
+    )

@@ -7,10 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from torch.testing import assert_close
 
-from spkgdiag.models.inputs import GatheredInputs, SubgraphInputs
+from spkgdiag.models.inputs import GatheredInputs
 from spkgdiag.models.network import Network
+from spkgdiag.models.optimisers import AdamW
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.models.stacked import StackedDropout
+from spkgdiag.models.subgraph_inputs import SubgraphInputs
 from spkgdiag.models.training import fit, loss
 from tests import oracle
 from tests.cohorts import dxy_cohort, needs_mirror, random_cohort
@@ -28,8 +30,7 @@ def generators(seeds):
 
 def build(cohort, form, depth, seeds):
     inputs, recipe = form(cohort.graph(), "cpu"), replace(RECIPE, layers=depth)
-    shape = cohort.vectors.shape[1], CLASSES
-    network = Network(generators(seeds), *shape, recipe, inputs.layer_type).double()
+    network = Network(generators(seeds), inputs.graph, CLASSES, recipe, inputs.layer_type).double()
     with torch.no_grad():  # Batch norm starts as the identity, which would hide mistakes.
         for parameter in network.parameters():
             parameter += 0.3 * torch.randn(parameter.shape, generator=generators([9])[0])
@@ -101,8 +102,20 @@ def test_training_follows_adagrad_with_cosine_annealing():
             for (name, parameter), gradient in zip(parameters.items(), gradients, strict=True):
                 squares[name] += gradient**2
                 parameter.data -= rate * gradient / (squares[name].sqrt() + 1e-10)
-    fit(network, inputs, records, torch.arange(len(records)) % CLASSES, RECIPE, generators(seeds))
+    examples = torch.stack([records, torch.arange(len(records)) % CLASSES])
+    fit(network, inputs, examples, RECIPE, generators(seeds))
     assert_close(one_seed(network, 1), parameters, atol=1e-3, rtol=1e-3)
+
+
+def test_adamw_is_torch_s():
+    ours, theirs = (torch.nn.Parameter(torch.arange(6.0)) for _ in range(2))
+    optimiser, reference = AdamW([ours]), torch.optim.AdamW([theirs], 0.1)
+    for _ in range(5):
+        optimiser.descend(ours.sin().sum(), 0.1)
+        reference.zero_grad()
+        theirs.sin().sum().backward()
+        reference.step()
+    assert_close(ours, theirs)
 
 
 def test_any_layer_can_feed_the_classifier():

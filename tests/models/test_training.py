@@ -6,8 +6,9 @@ import torch
 
 from spkgdiag.common.device import resolve_device
 from spkgdiag.common.errors import InputError
+from spkgdiag.models.ensemble import Ensemble
 from spkgdiag.models.recipes import Recipe
-from spkgdiag.models.training import shuffled_batches, train_and_predict
+from spkgdiag.models.training import shuffled_batches
 from tests.cohorts import Cohort, random_cohort
 
 RECIPE = Recipe(width=16, layers=1, dropout=0.2, learning_rate=0.05, batch_size=8, epochs=4)
@@ -21,7 +22,8 @@ def labels_of(cohort):
 def probabilities(cohort, recipe=RECIPE, seeds=(0,), device="cpu", workers=1):
     cohort = replace(cohort, vectors=cohort.vectors.astype(np.float32))
     labels = labels_of(cohort)[cohort.training]
-    return train_and_predict(cohort.graph(), labels, recipe, seeds, device, workers)
+    graph = cohort.graph()
+    return Ensemble.train(graph, labels, recipe, seeds, device, workers).predict(graph, device)[0]
 
 
 @pytest.mark.parametrize("device", DEVICES)

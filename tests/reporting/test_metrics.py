@@ -3,10 +3,11 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, f1_score
 
 from spkgdiag.models.predictions import Predictions
-from spkgdiag.reporting.metrics import score_seeds
+from spkgdiag.reporting.metrics import outcomes, score_seeds, wilson_interval
 
 
 @given(st.lists(st.tuples(st.sampled_from("abcd"), st.integers(0, 2)), min_size=1))
@@ -14,9 +15,29 @@ def test_scores_equal_scikit_learn_s(cases):
     truth, calls = map(list, zip(*cases, strict=True))
     classes = np.array(["b", "d", "e"])
     predictions = Predictions(np.eye(3)[calls][None], classes, np.array([7]))
-    row = score_seeds(predictions, pl.Series(truth)).row(0, named=True)
+    row = score_seeds(outcomes(predictions, pl.Series(truth))).row(0, named=True)
     assert (row["seed"], row["n_test"]) == (7, len(truth))
     assert row["accuracy"] == pytest.approx(accuracy_score(truth, classes[calls]))
     for average in ("macro", "weighted"):
         expected = f1_score(truth, classes[calls], average=average)
         assert row[f"{average}_f1"] == pytest.approx(expected)
+
+
+def test_top3_and_the_ensemble():
+    scores = np.array([[[0.4, 0.3, 0.2, 0.1]] * 2, [[0.0, 0.1, 0.8, 0.1]] * 2])
+    predictions = Predictions(scores, np.array(list("abcd")), np.array([0, 1]))
+    table = score_seeds(outcomes(predictions, pl.Series(["c", "d"])))
+    assert table.select("seed", "accuracy", "top3").rows() == [
+        (0, 0, 0.5),
+        (1, 0.5, 1),
+        (None, 0.5, 0.5),
+    ]
+
+
+@given(st.integers(0, 50), st.integers(1, 50))
+def test_the_interval_is_wilson_s(right, wrong):
+    total = right + wrong
+    ours = pl.select(**wilson_interval(pl.lit(right / total), pl.lit(total))).row(0)
+    assert ours == pytest.approx(
+        tuple(binomtest(right, total).proportion_ci(method="wilson")), abs=1e-9
+    )

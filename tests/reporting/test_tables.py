@@ -1,10 +1,10 @@
 import polars as pl
 
-from spkgdiag.reporting.tables import table1
+from spkgdiag.reporting.tables import load_table, save_table, table1, table2
 
 
 def test_table1_has_seed_means_and_every_published_row():
-    seeds = {"dataset": ["Dxy", "Dxy", "MZ-4"], "accuracy": [0.5, 0.75, 0.25]}
+    seeds = {"dataset": ["Dxy", "Dxy", "MZ-4"], "accuracy": [0.5, 0.75, 0.25], "seed": [0, 1, 0]}
     table = table1(pl.DataFrame({"method": "SVM-exp", "setting": "few", **seeds}))
     assert table.columns == ["method", "source", "setting", "MZ-4", "MZ-10", "Dxy", "Synthetic"]
     assert table.filter(source="measured").rows() == [
@@ -12,3 +12,22 @@ def test_table1_has_seed_means_and_every_published_row():
     ]
     assert len(table.filter(source="published")) == 18
     assert table.row(-1) == ("SPKGDiag", "published", "whole record", 0.782, 0.677, 0.874, 0.828)
+
+
+def test_table2_scores_the_saved_ensemble_apart_from_the_seeds():
+    scores = dict.fromkeys(["accuracy", "macro_f1", "weighted_f1"], (0.5, 0.7, 0.9))
+    metrics = pl.DataFrame(
+        {"dataset": "d", "method": "M", "seed": [0, 1, None], **scores, "n_test": 10}
+    )
+    table = table2(metrics, "M")
+    assert table.columns == ["dataset", "method", *scores, "ci_low", "ci_high", "n_test"]
+    assert table.select("method", "accuracy").rows() == [
+        ("M", 0.6),
+        ("Saved model: the 2-seed ensemble of M", 0.9),
+    ]
+
+
+def test_names_come_back_from_a_table_as_they_went_in(tmp_path):
+    table = pl.DataFrame({"disease": ["007", "=1+1", "NA"], "dataset": "2024", "train": [1, 2, 3]})
+    save_table(tmp_path / "t.csv", table)
+    assert load_table(tmp_path / "t.csv").equals(table)

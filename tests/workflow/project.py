@@ -10,6 +10,8 @@ import sys
 import yaml
 from snakemake.utils import update_config
 
+from spkgdiag.embedding.local import LocalEncoder
+from spkgdiag.embedding.phrases import embed_phrases
 from tests.cohorts import ROOT
 
 TARGET = "results/metrics.csv"
@@ -37,15 +39,18 @@ class Project:
     @classmethod
     def create(cls, folder, encoder, datasets=("north", "south")):
         for name in ("rules", "workflow_scripts", "config", "envs", "profiles"):
-            shutil.copytree(ROOT / name, folder / name)
+            shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("datasets"))
         shutil.copy(ROOT / "Snakefile", folder)
         for number, name in enumerate(datasets):
             write_records(folder / f"{name}.jsonl", 97, seed=number)
             write_records(folder / f"{name}_test.jsonl", 30, seed=10 + number)
+        # Filled here, the cache spares each job the encoder's import.
+        symptoms = [symptom for symptoms in DISEASES.values() for symptom in symptoms]
+        embed_phrases(symptoms, LocalEncoder(encoder, "cpu"), folder / "cache")
         project = cls(folder)
         project.configure(
-            seeds=[0, 1],
-            methods=["paper", "svm_exp"],
+            seeds=[0, 1, 2, 3],
+            methods=["paper", "logistic"],
             benchmarks={"names": []},
             datasets={n: {"file": f"{n}.jsonl", "test_file": f"{n}_test.jsonl"} for n in datasets},
             embedding={"model": encoder},

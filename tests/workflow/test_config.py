@@ -27,6 +27,8 @@ def parse(overrides):
         ("sampling: {zzz: 1}", "Choose from: k, hops."),
         ("methods: [papre]", "'methods' can't be 'papre'. Did you mean 'paper'?"),
         ("benchmarks: {names: [MZ-10]}", "Did you mean 'mz10'?"),
+        ("extraction: {llm: {modle: x}}", "Did you mean 'model'?"),
+        ("recipes: {tuned: {folds: 1}}", "set folds to 2 or more"),
         ("seeds: 3", "Did you mean [3]?"),
         ("seeds: []", "'seeds' is wrong"),
         ("sampling: {k: 0}", "'sampling.k' is wrong: Input should be greater than or equal to 1"),
@@ -54,3 +56,8 @@ def test_every_key_has_a_comment():
 def test_the_schema_file_is_current():
     stored = json.loads((ROOT / "config/config.schema.json").read_text())
     assert stored == SCHEMA.json_schema(), "see 'After a change' in docs/development.md"
+
+
+@pytest.mark.parametrize("overlay", ["example", "paper"])
+def test_the_overlays_are_valid(overlay):
+    assert parse((ROOT / f"config/{overlay}.yaml").read_text()) != parse("{}")

@@ -22,7 +22,7 @@ NORTH = "results/north/methods/paper/metrics.parquet"
 
 def test_metrics_has_every_seed_and_what_it_was_given(built, tiny_encoder):
     metrics = pl.read_csv(built.folder / TARGET)
-    assert len(metrics.unique(["dataset", "method", "seed"])) == len(metrics) == 8
+    assert len(metrics.unique(["dataset", "method", "seed"])) == len(metrics) == 16
     ours = metrics.filter(method="SPKGDiag (paper recipe)")
     assert ours.select("extractor", "encoder", "input").unique().rows() == [
         ("annotations", tiny_encoder, "present findings")
@@ -36,9 +36,8 @@ def test_neither_test_labels_nor_cores_change_a_prediction(built, project):
     labels = random.Random(0).sample([record["label"] for record in records], len(records))
     shuffled = (record | {"label": label} for record, label in zip(records, labels, strict=True))
     path.write_text("\n".join(map(json.dumps, shuffled)))
-    shutil.rmtree(project.folder / "cache")
     project.run(cores=8)
-    for method in ("paper", "svm_exp"):
+    for method in ("paper", "logistic"):
         file = f"results/north/methods/{method}/predictions.npz"
         before, after = (load_arrays(run.folder / file)["scores"] for run in (built, project))
         assert np.array_equal(before, after)

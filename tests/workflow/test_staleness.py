@@ -4,10 +4,11 @@ from tests.workflow.project import write_records
 
 pytestmark = pytest.mark.xdist_group("workflow")
 
-FROM_TRAIN = {"train", "evaluate"}
+FROM_EVALUATE = {"evaluate", "save_model"}
+FROM_TRAIN = {"train", *FROM_EVALUATE}
 FROM_SAMPLE = {"sample", *FROM_TRAIN}
 FROM_EMBED = {"embed", *FROM_SAMPLE}
-FROM_EXTRACT = {"extract", "adjacency", "train_baseline", *FROM_EMBED}
+FROM_EXTRACT = {"extract", "adjacency", "audit", "train_baseline", *FROM_EMBED}
 
 
 def in_both(rules):
@@ -22,7 +23,8 @@ def in_both(rules):
         ({"sampling": {"k": 3}}, FROM_SAMPLE),
         ({"sampling": {"k": 2, "hops": 8}}, FROM_SAMPLE),
         ({"embedding": {"model": "another"}}, FROM_EMBED),
-        ({"cache_dir": "elsewhere"}, set()),
+        ({"cache_dir": "elsewhere", "extraction": {"llm": {"model": "unused"}}}, set()),
+        ({"embedding": {"concurrency": 1}, "recipes": {"tuned": {"epochs": 1}}}, set()),
     ],
 )
 def test_a_setting_reruns_from_its_own_stage(project, change, rules):
@@ -33,11 +35,12 @@ def test_a_setting_reruns_from_its_own_stage(project, change, rules):
 @pytest.mark.parametrize(
     ("module", "rules"),
     [
-        ("reporting/metrics.py", {"evaluate"}),
+        ("reporting/metrics.py", FROM_EVALUATE),
         ("models/mpnn.py", FROM_TRAIN),
         ("graph/hops.py", FROM_SAMPLE),
         ("embedding/cache.py", FROM_EMBED),
-        ("extraction/annotations.py", FROM_EXTRACT),
+        ("extraction/reader.py", FROM_EXTRACT),
+        ("extraction/wordlists/symptoms_en.tsv", FROM_EXTRACT),
     ],
 )
 def test_an_edit_reruns_the_stages_that_use_the_module(project, module, rules):

@@ -1,0 +1,45 @@
+import pytest
+
+from spkgdiag.extraction.reader import Reader
+from spkgdiag.extraction.settings import ExtractionSettings
+from spkgdiag.records.schema import finding, record_table
+from tests.openai_mock import MockOpenAI, claim, completion
+from tests.service_settings import llm_settings
+
+RECORDS = record_table(
+    {"id": str(number), "training": True, "label": "J18", **row}
+    for number, row in enumerate(
+        [
+            {"text": "HPI: cough for 3 days. Assessment: pneumonia with fever. Plan: amoxicillin."},
+            {"text": "I have a rash.", "findings": [finding("itch")]},
+            {"findings": [finding("headache")]},
+        ]
+    )
+)
+
+
+def read(extractor, tmp_path, url="http://127.0.0.1:1", lexicon=()):
+    settings = ExtractionSettings(extractor, llm_settings(url))
+    table = Reader.fit(RECORDS, settings, lexicon=lexicon).read(RECORDS, tmp_path)
+    return [[f["symptom"] for f in found] for found in table["findings"].to_list()], table
+
+
+@pytest.mark.parametrize(("extractor", "second"), [("auto", "itch"), ("offline", "rash")])
+def test_nothing_is_sent_unless_the_config_asks(extractor, second, tmp_path, monkeypatch):
+    with MockOpenAI() as mock:
+        monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
+        monkeypatch.setenv("OPENAI_BASE_URL", mock.url)
+        symptoms, table = read(extractor, tmp_path, mock.url)
+    assert symptoms == [["cough"], [second], ["headache"]]
+    assert table["extractor"].gather([0, 2]).to_list() == ["offline", "annotations"]
+    assert not mock.requests
+
+
+def test_the_llm_sees_no_verdict_and_its_wordings_become_one_node(tmp_path):
+    with MockOpenAI() as mock:
+        claims = {True: claim("Coughing", "cough"), False: claim("COUGHS ", "rash")}
+        mock.chat = lambda text: completion([claims["cough" in text]])
+        symptoms, _ = read("llm", tmp_path, mock.url, lexicon=["Cough"])
+    assert symptoms == [["Cough"], ["Cough"], ["headache"]]
+    assert len(mock.texts) == 2
+    assert not any(word in text for text in mock.texts for word in ("pneumonia", "fever", "J18"))

@@ -1,0 +1,94 @@
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+import scipy.sparse as sp
+from scipy.special import log_softmax
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.naive_bayes import BernoulliNB
+
+from spkgdiag.experiments.variants import predict_variant
+from spkgdiag.models.bayes import SMOOTHINGS, bayes_opinions
+from spkgdiag.models.blend import fit_blend
+from spkgdiag.models.methods import Variant
+from spkgdiag.models.recipes import Reading
+from spkgdiag.models.tokens import TokenSpace, count_tokens
+from spkgdiag.records.schema import record_table, withhold_test_labels
+from tests.cohorts import CONFIG, accuracy, simulated_records, symptom_vectors
+
+TUNED = replace(CONFIG.recipes.tuned, batch_size=16)
+
+
+def predict(records, recipe=TUNED):
+    blinded, vectors = withhold_test_labels(records)[0], symptom_vectors(records)
+    return predict_variant(Variant(), blinded, vectors, recipe, CONFIG.sampling, [0], "cpu")
+
+
+@pytest.mark.parametrize("signal", ["findings", "status", "text", "extras"])
+def test_the_tuned_recipe_reads_every_part_of_a_record(signal):
+    records = simulated_records(signal=signal)
+    assert accuracy(predict(records), records) == 1
+
+
+def test_the_tuned_recipe_can_be_deep():
+    records = simulated_records(60)
+    assert accuracy(predict(records, replace(TUNED, layers=2, epochs=3)), records) == 1
+
+
+def test_the_paper_recipe_reads_extra_inputs_but_no_text():
+    paper = replace(CONFIG.recipes.paper, epochs=4, learning_rate=0.05)
+    with_extras, with_text = (simulated_records(signal=signal) for signal in ("extras", "text"))
+    assert accuracy(predict(with_extras, paper), with_extras) == 1
+    assert accuracy(predict(with_text, paper), with_text) < 0.55
+
+
+def test_with_nothing_to_learn_it_is_not_confident():
+    assert predict(simulated_records(signal=None)).scores.max(axis=2).mean() < 0.5
+
+
+def test_a_prediction_does_not_depend_on_the_other_test_records():
+    records = simulated_records(120, signal="text")
+    strangers = simulated_records(40, seed=1).with_columns(training=False, text=pl.lit("new words"))
+    alone, together = predict(records[:91]), predict(pl.concat([records, strangers]))
+    np.testing.assert_allclose(alone.scores[:, 0], together.scores[:, 0], atol=1e-5)
+
+
+def test_two_training_records_and_a_class_of_one():
+    records = simulated_records(5).with_columns(training=pl.int_range(pl.len()) < 2)
+    assert predict(records).scores.sum(axis=2) == pytest.approx(1)
+
+
+def test_naive_bayes_is_scikit_learn_s_and_never_sees_a_record_s_own_fold():
+    rng = np.random.default_rng(0)
+    symptoms = sp.csr_array((rng.random((90, 7)) < 0.4).astype(float))
+    training, labels, folds = np.arange(90) < 60, np.arange(60) % 3, np.arange(60) // 30
+    opinions = bayes_opinions(symptoms, training, labels, folds)
+    for opinion, alpha in zip(opinions, SMOOTHINGS, strict=True):
+        for seen, asked in ((slice(60), slice(60, 90)), (slice(30), slice(30, 60))):
+            expected = BernoulliNB(alpha=alpha).fit(symptoms[seen], labels[seen])
+            np.testing.assert_allclose(
+                opinion[asked], expected.predict_log_proba(symptoms[asked]), atol=1e-5
+            )
+
+
+def test_the_blend_recovers_the_weights_that_drew_the_labels():
+    rng = np.random.default_rng(0)
+    opinions = log_softmax(2 * rng.normal(size=(3, 20_000, 4)), axis=2)
+    labels = (0.3 * opinions[0] + 0.9 * opinions[2] + rng.gumbel(size=(20_000, 4))).argmax(1)
+    assert fit_blend(opinions, labels) == pytest.approx([0.3, 0, 0.9], abs=0.03)
+
+
+def test_wording_is_tf_idf_of_the_patient_s_turns_that_five_patients_share():
+    said = ["头疼头晕", "头晕", "肚子疼"] * 5
+    rows = [{"text": f"医生：哪里\n患者：{words}", "training": True} for words in said]
+    rows += [{"text": "患者：张三", "training": True, "group": 99}] * 9
+    records = record_table(rows)
+    counts = count_tokens(records, Reading(wording=True))
+    space = TokenSpace.fit(counts, records)
+    reference = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True)
+    expected = reference.fit_transform(said + [""] * 9).toarray()
+    terms = [token.partition(":")[2].replace(" ", "") for token in space.tokens]
+    assert sorted(terms) == reference.get_feature_names_out().tolist()
+    ours = space.matrix(counts, len(records)).toarray()[:, np.argsort(terms)]
+    np.testing.assert_allclose(ours / np.linalg.norm(ours[0]), expected, atol=1e-6)

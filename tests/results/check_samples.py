@@ -1,0 +1,44 @@
+"""`spkgdiag train` on real files, with the real encoder. CI names this file."""
+
+import json
+
+import polars as pl
+import pytest
+
+from spkgdiag.records.benchmarks import read_benchmark
+from tests.cohorts import MIRROR, ROOT
+from tests.command import spkgdiag
+
+SAMPLES = MIRROR.parent / "samples"
+QUICK = [
+    "--",
+    "--config",
+    "seeds=[0]",
+    "methods=[tuned,paper,tfidf_lr]",
+    f"cache_dir={ROOT / 'cache'}",
+]
+
+
+def accuracies(folder, dataset):
+    table = pl.read_csv(folder / "results/table2.csv").filter(dataset=dataset)
+    return dict(table.select("method", "accuracy").rows())
+
+
+@pytest.mark.parametrize("name", ["Symptom2Disease", "symptom_slots"])
+def test_a_sample_trains_as_it_is(tmp_path, name):
+    spkgdiag(tmp_path, "train", SAMPLES / f"{name}.csv", *QUICK)
+    assert accuracies(tmp_path, name)["SPKGDiag (tuned)"] > 0.9
+    audit = json.loads((tmp_path / "results" / name / "audit.json").read_text())
+    assert name != "symptom_slots" or audit["test_seen_in_train"] == 0
+
+
+def test_the_verdict_in_dxy_s_dialogues_changes_nothing(tmp_path):
+    records = read_benchmark("dxy", [MIRROR / "dxy/goal_set.p"])
+    texts = {"whole": pl.col("text"), "cut": pl.col("text").str.replace(r"\n[^\n]*$", "")}
+    for name, text in texts.items():
+        for training, file in ((True, f"{name}.csv"), (False, f"{name}_test.csv")):
+            records.filter(training=training).select("label", text).write_csv(tmp_path / file)
+        spkgdiag(tmp_path, "train", f"{name}.csv", "--test", f"{name}_test.csv", *QUICK)
+    whole = accuracies(tmp_path, "whole")
+    assert max(whole.values()) < 0.95
+    assert whole == pytest.approx(accuracies(tmp_path, "cut"), abs=0.02)
