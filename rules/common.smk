@@ -18,7 +18,8 @@ IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_met
 JOBS = Jobs(
     python="python" if IN_CONDA else sys.executable,
     scripts=ROOT / "workflow_scripts",
-    untracked={"cache_dir": CONFIG.cache_dir},
+    # Hashes fix the benchmarks, wherever they come from.
+    untracked={"cache_dir": CONFIG.cache_dir, **vars(CONFIG.benchmarks)},
 )
 # --cores may promise more than the machine has.
 MANY_THREADS = min(8, os.cpu_count())
@@ -34,11 +35,6 @@ wildcard_constraints:
     method=one_of(METHODS),
 
 
-def benchmark_files(names):
-    files = (file for name in names for file in BENCHMARKS[name].files)
-    return [f"results/benchmarks/{file.path}" for file in files]
-
-
 def source(wildcards):
     return CONFIG.datasets.get(wildcards.dataset)
 
@@ -46,8 +42,8 @@ def source(wildcards):
 def source_files(wildcards):
     settings = source(wildcards)
     if not settings:
-        # A hash fixes their content, so fetching them again makes nothing stale.
-        return {"files": [ancient(file) for file in benchmark_files([wildcards.dataset])]}
+        files = BENCHMARKS[wildcards.dataset].files
+        return {"files": [f"results/benchmarks/{file.path}" for file in files]}
     try:
         return {
             "watched": [settings.file] if settings.file == EXAMPLE_FILE else input_files(settings)

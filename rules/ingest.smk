@@ -1,9 +1,9 @@
 rule fetch:
-    """Take the benchmarks from the mirror folder, or else download them."""
+    """Take a benchmark file from the mirror folder, or else download it."""
     output:
-        files=benchmark_files(CONFIG.benchmarks.names),
+        file="results/benchmarks/{dataset}/{name}",
     log:
-        "results/logs/benchmarks/fetch.log",
+        "results/logs/{dataset}/fetch_{name}.log",
     localrule: True
     conda:
         "../envs/cpu.yaml"
@@ -12,7 +12,7 @@ rule fetch:
         mem_mb=500,
         runtime=10,
     params:
-        **JOBS.params("fetch", folder="results/benchmarks", **vars(CONFIG.benchmarks)),
+        **JOBS.params("fetch"),
     shell:
         "{params.command} {log:q}"
 

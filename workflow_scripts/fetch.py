@@ -1,15 +1,19 @@
-"""Get the benchmarks' files."""
+"""Get one benchmark file."""
 
 from pathlib import Path
 
 from spkgdiag.records.catalogue import BENCHMARKS
-from spkgdiag.records.fetch import fetch_files
+from spkgdiag.records.fetch import Sources
 from spkgdiag.workflow.job import run
 
 
-def main(names: list[str], mirror: Path, host: str, cache_dir: Path, folder: Path) -> None:
-    files = [file for name in names for file in BENCHMARKS[name].files]
-    fetch_files(files, mirror, host, cache_dir / "benchmarks", folder)
+def main(
+    dataset: str, name: str, file: Path, names: list[str], mirror: Path, host: str, cache_dir: Path
+) -> None:
+    needed = {each.path: each for key in [*names, dataset] for each in BENCHMARKS[key].files}
+    Sources(mirror, host, cache_dir / "benchmarks").fetch(
+        needed[f"{dataset}/{name}"], file, needed.values()
+    )
 
 
 if __name__ == "__main__":

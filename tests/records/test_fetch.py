@@ -7,7 +7,7 @@ import pytest
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.records.catalogue import BenchmarkFile
-from spkgdiag.records.fetch import fetch_files
+from spkgdiag.records.fetch import Sources
 
 FILE = BenchmarkFile("set/data.p", "origin.p", hashlib.sha256(b"right").hexdigest())
 
@@ -26,7 +26,8 @@ def fetch(tmp_path):
                 (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
                 (tmp_path / path).write_bytes(content)
         host = f"http://127.0.0.1:{server.server_port}"
-        fetch_files([FILE], tmp_path / "mirror", host, tmp_path / "cache", tmp_path / "out")
+        sources = Sources(tmp_path / "mirror", host, tmp_path / "cache")
+        sources.fetch(FILE, tmp_path / "out" / FILE.path, [FILE])
         return (tmp_path / "out" / FILE.path).read_bytes()
 
     yield fetch

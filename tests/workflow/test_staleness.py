@@ -1,5 +1,6 @@
 import pytest
 
+from tests.cohorts import MIRROR, needs_mirror
 from tests.workflow.project import write_records
 
 pytestmark = pytest.mark.xdist_group("workflow")
@@ -59,3 +60,13 @@ def test_touching_code_reruns_nothing(project):
 def test_one_dataset_s_change_leaves_the_other_alone(project):
     write_records(project.folder / "north.jsonl", 50, seed=5)
     assert project.stale() == {"north": {"ingest", *FROM_EXTRACT}}
+
+
+@needs_mirror
+def test_other_benchmarks_and_mirrors_neither_cause_nor_hide_a_rerun(project):
+    project.configure(benchmarks={"names": ["dxy"], "mirror": str(MIRROR)})
+    project.run("results/dxy/findings.parquet")
+    project.configure(benchmarks={"names": ["mz4", "dxy"], "mirror": f"{MIRROR}/../benchmarks"})
+    stale = project.stale()
+    assert not stale["dxy"] & {"fetch", "ingest", "extract"}
+    assert {"train", "evaluate"} <= stale["dxy"] & stale["mz4"]

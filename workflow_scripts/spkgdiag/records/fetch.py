@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 import pooch
@@ -11,29 +12,37 @@ from spkgdiag.common.files import writing
 from spkgdiag.records.catalogue import BenchmarkFile
 
 
-def fetch_files(
-    files: Iterable[BenchmarkFile], mirror: Path, host: str, cache: Path, into: Path
-) -> None:
-    """Copy hash-checked `files` into a folder, or raise one error for all that can't be had."""
-    wanted = []
-    for file in files:
-        mirrored, url = mirror / file.path, f"{host.rstrip('/')}/{file.origin}"
-        if mirrored.is_file() and pooch.file_hash(mirrored) == file.sha256:
-            source: Path | None = mirrored
-        else:
-            source = _download(url, file.sha256, cache / file.path)
-        if source:
-            with writing(into / file.path) as draft:
-                shutil.copyfile(source, draft)
-        else:
-            state = " (the file there now has the wrong hash)" if mirrored.exists() else ""
-            wanted.append(f"  {url}\n    as {mirrored.resolve()}{state}\n    SHA-256 {file.sha256}")
-    if wanted:
-        raise InputError(
-            "These benchmark files are not in the mirror folder and could not be downloaded. "
-            "Save each as shown, or set benchmarks.mirror to a folder that has them:\n"
-            + "\n".join(wanted)
+@dataclass(frozen=True)
+class Sources:
+    mirror: Path
+    host: str
+    cache: Path
+
+    def fetch(self, file: BenchmarkFile, target: Path, needed: Iterable[BenchmarkFile]) -> None:
+        """Copy the hash-checked `file`, or raise one error for all that are `needed`."""
+        source = self._at_hand(file) or _download(
+            self._url(file), file.sha256, self.cache / file.path
         )
+        if not source:
+            raise InputError(
+                "These benchmark files are not in the mirror folder and could not be downloaded. "
+                "Save each as shown, or set benchmarks.mirror to a folder that has them:"
+                + "".join(self._describe(each) for each in needed if not self._at_hand(each))
+            )
+        with writing(target) as draft:
+            shutil.copyfile(source, draft)
+
+    def _at_hand(self, file: BenchmarkFile) -> Path | None:
+        paths = (folder / file.path for folder in (self.mirror, self.cache))
+        return next((p for p in paths if p.is_file() and pooch.file_hash(p) == file.sha256), None)
+
+    def _url(self, file: BenchmarkFile) -> str:
+        return f"{self.host.rstrip('/')}/{file.origin}"
+
+    def _describe(self, file: BenchmarkFile) -> str:
+        path = (self.mirror / file.path).resolve()
+        state = " (the file there now has the wrong hash)" if path.exists() else ""
+        return f"\n  {self._url(file)}\n    as {path}{state}\n    SHA-256 {file.sha256}"
 
 
 def _download(url: str, sha256: str, path: Path) -> Path | None:
