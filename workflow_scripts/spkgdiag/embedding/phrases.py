@@ -36,8 +36,8 @@ def embed_phrases(phrases: Sequence[str], encoder: Encoder, cache_dir: Path) -> 
     cache = EmbeddingCache(cache_dir, encoder.key)
     known = cache.get(distinct)
     missing = [phrase for phrase in distinct if phrase not in known]
-    logger.info("%d phrases cached, %d to embed", len(known), len(missing))
     if missing:
+        logger.info("%d phrases cached, %d to embed", len(known), len(missing))
         known |= _cached(progress(encoder.encode(missing), len(missing), "phrases"), cache)
     if len({len(vector) for vector in known.values()}) > 1:
         raise InputError(
