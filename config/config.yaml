@@ -83,7 +83,7 @@ recipes: # The network and its training.
 
 cross_validation: # The tuned recipe, its parts and the baselines, on training records.
   folds: 5 # In each repeat. A patient's records stay in one.
-  repeats: 3 # 0 leaves it out of the report. Synthetic, being large, gets one.
+  repeats: 2 # 0 leaves it out of the report. Synthetic, being large, gets one.
 
 report: # results/report.html
   patient_text: false # Show the audit's words and phrases, which come from patients' text.

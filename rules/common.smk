@@ -77,6 +77,13 @@ def baseline_inputs(wildcards):
     return Reading(tuned.identity, tuned.details, tuned.wording)
 
 
+def predictions_file(wildcards):
+    method, benchmark = wildcards.method, BENCHMARKS.get(wildcards.dataset)
+    if method == "tuned_annotations" and benchmark and not benchmark.has_text:
+        method = "tuned"  # Without text they are one model.
+    return f"results/{wildcards.dataset}/methods/{method}/predictions.npz"
+
+
 def about(wildcards):
     method = METHODS[wildcards.method]
     encoder = CONFIG.embedding.model if method.kind in ("network", "variant") else None

@@ -2,7 +2,7 @@
 rule evaluate:
     """Score one method."""
     input:
-        predictions="results/{dataset}/methods/{method}/predictions.npz",
+        predictions=predictions_file,
         test_labels=rules.ingest.output.test_labels,
         findings=rules.extract.output.findings,
     output:

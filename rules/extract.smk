@@ -20,8 +20,8 @@ rule extract:
         "{params.command} {log:q}"
 
 
-rule estimate:
-    """Optional: count the requests and tokens that an LLM would be sent."""
+rule estimate_dataset:
+    """Count the requests and tokens that an LLM would be sent."""
     input:
         unpack(lexicon_file),
         records=rules.ingest.output.records,
@@ -39,6 +39,12 @@ rule estimate:
         **JOBS.params("estimate", extraction=CONFIG.extraction.in_use(), aliases=aliases),
     shell:
         "{params.command} {log:q}"
+
+
+rule estimate:
+    """Optional: the LLM's dry run, for every dataset."""
+    input:
+        expand(rules.estimate_dataset.output, dataset=ALL_DATASETS),
 
 
 rule score_extraction:

@@ -124,4 +124,4 @@ def test_users_text_stays_text(folder):
 
 
 def test_the_report_says_whether_the_graph_helps(folder):
-    assert "In the tuned recipe the graph adds" in (folder / "results/report.html").read_text()
+    assert "In the tuned recipe the graph is worth" in (folder / "results/report.html").read_text()

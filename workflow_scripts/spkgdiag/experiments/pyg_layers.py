@@ -18,6 +18,19 @@ from spkgdiag.models.network import Batch
 from spkgdiag.models.patient_graph import PatientGraph
 
 
+class _ProductGATConv(GATConv):  # type: ignore[misc]
+    """GAT with one head, summing by a matrix product. A message for each edge is far slower."""
+
+    def propagate(
+        self, edge_index: Tensor, x: tuple[Tensor, Tensor], alpha: Tensor, size: object
+    ) -> Tensor:
+        (sources, targets), (source, target) = x, edge_index
+        weights = alpha.new_zeros(len(targets), len(sources)).index_put(
+            (target, source), alpha[:, 0]
+        )
+        return (weights @ sources[:, 0])[:, None]
+
+
 class PyGLayer(nn.Module):
     """h = ReLU(conv(x)). Shapes: x [1, nodes, width] -> [1, centres, width], for one seed."""
 
@@ -25,7 +38,7 @@ class PyGLayer(nn.Module):
         super().__init__()
         with torch.random.fork_rng(devices=[]):  # PyG draws its weights from the global generator.
             torch.default_generator.manual_seed(generators[0].initial_seed())
-            conv = GATConv if attention else partial(GCNConv, normalize=False)
+            conv = _ProductGATConv if attention else partial(GCNConv, normalize=False)
             self.conv = conv(width, width, add_self_loops=False)
 
     def forward(self, x: Tensor, edge_index: Tensor, weights: Tensor) -> Tensor:

@@ -106,6 +106,8 @@ class _Task:
         if len(classes) < 2 or not self.features.shape[1]:  # Nothing to learn but the commonest.
             scores[:, classes] = np.bincount(self.labels[seen])[classes]
             return scores
+        if isinstance(estimator, LogisticRegression) and len(seen) > self.features.shape[1]:
+            estimator.set_params(solver="lbfgs", max_iter=300)  # Faster where records are many.
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             estimator.fit(self.features[seen], self.labels[seen])
         ranked = getattr(estimator, "predict_proba", None) or estimator.decision_function

@@ -12,7 +12,7 @@ from spkgdiag.common.arrays import Floats, Integers
 
 TREES = ({"num_leaves": 2, "learning_rate": 0.5}, {"num_leaves": 6, "learning_rate": 0.2})
 MOST_ROUNDS, PATIENCE = 400, 8
-MOST_FEATURES = 600
+MOST_FEATURES = 1200
 """Each tree searches the features, so text's thousands would take minutes a class."""
 
 
@@ -30,7 +30,7 @@ def boosting_scores(
     settings = {
         "objective": "multiclass",
         "num_class": labels.max() + 1,
-        "feature_fraction": 0.3,
+        "feature_fraction_bynode": 0.3,
         "min_data_in_leaf": 3,
         "lambda_l2": 1,
         "max_delta_step": 2,

@@ -19,6 +19,7 @@ class BenchmarkFile:
 class Benchmark:
     title: str
     files: tuple[BenchmarkFile, ...]
+    has_text: bool = False
 
 
 _DIAFORMER = "jymChen/Diaformer/45491f33145003290278d0eacdc87a1d1d786b2d/data"
@@ -59,6 +60,7 @@ BENCHMARKS: dict[str, Benchmark] = {
                 "f315ed2638b19c25a920f04a3740b9f923147189c02121b153c12d40f5f2539b",
             ),
         ),
+        has_text=True,
     ),
     "synthetic": Benchmark(
         "Synthetic",

@@ -59,19 +59,20 @@ def _in_cross_validation(table: pl.DataFrame) -> Iterator[str]:
         )
     graph = table.filter(role="part", name="the graph")
     yield (
-        f"In the tuned recipe the graph adds {_points(graph['tuned_lead'].to_numpy().mean())} "
+        f"In the tuned recipe the graph is worth {_points(graph['tuned_lead'].to_numpy().mean())} "
         f"points on average. {_beyond_noise(graph, 'It helps', 'It harms')}"
     )
 
 
 def _beyond_noise(rows: pl.DataFrame, better: str, worse: str) -> str:
     sure, lead = rows.filter(pl.col("p_value") < SIGNIFICANT), pl.col("tuned_lead")
-    ahead, behind = (
-        ", ".join(sure.filter(side)["dataset"]) or "no dataset" for side in (lead > 0, lead < 0)
+    sides = ((better, sure.filter(lead > 0)), (worse, sure.filter(lead < 0)))
+    said = (
+        f"{words} by more than the noise on {', '.join(on['dataset'])}."
+        for words, on in sides
+        if len(on)
     )
-    return (
-        f"{better} by more than the noise on {ahead}. {worse} by more than the noise on {behind}."
-    )
+    return " ".join(said) or "On every dataset that is within the noise."
 
 
 def _row(table: pl.DataFrame, method: str, source: str = "measured") -> dict[str, float]:

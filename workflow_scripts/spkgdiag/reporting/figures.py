@@ -41,7 +41,9 @@ def accuracy_figure(statistics: pl.DataFrame, published: dict[str, float]) -> Fi
     """Each method's test accuracy and 95% interval, a panel a dataset."""
     methods = statistics["method"].unique(maintain_order=True).to_list()
     panels = statistics.partition_by("dataset")
-    figure = Figure((1 + 2.1 * len(panels), 1 + 0.27 * len(methods)), layout="constrained")
+    figure = Figure(
+        (2.7 + 1.7 * max(2, len(panels)), 1 + 0.27 * len(methods)), layout="constrained"
+    )
     for axes, rows in zip(
         figure.subplots(1, len(panels), sharey=True, squeeze=False)[0], panels, strict=True
     ):
@@ -65,7 +67,10 @@ def hops_figure(accuracies: pl.DataFrame) -> Figure:
     axes = figure.subplots()
     for column in accuracies:
         axes.plot([1, 2, 3], column.to_list(), "o-", label=column.name)
-    axes.set(xlabel="Hops", ylabel="Test accuracy", xticks=[1, 2, 3])
+    low, high = axes.get_ylim()  # Widened, so that noise doesn't look like a trend.
+    axes.set(
+        xlabel="Hops", ylabel="Test accuracy", xticks=[1, 2, 3], ylim=(low - 0.05, high + 0.05)
+    )
     axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     return figure
 
