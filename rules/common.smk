@@ -49,9 +49,8 @@ def source_files(wildcards):
             "watched": [settings.file] if settings.file == EXAMPLE_FILE else input_files(settings)
         }
     except InputError as error:
-        stop(
-            f"{error} It is named by the dataset '{wildcards.dataset}' in the config or in {DATASET_CONFIGS}."
-        )
+        where = f"in the config or in {DATASET_CONFIGS}"
+        stop(f"{error} It belongs to the dataset '{wildcards.dataset}' {where}.")
 
 
 def lexicon_file(wildcards):

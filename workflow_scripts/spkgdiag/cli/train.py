@@ -39,12 +39,15 @@ def train(
 
     given = {"file": file, "test_file": test, "lexicon": lexicon, "label": label, "text": text}
     given |= {"id": id, "patient": patient, "date": date}
+    lists = {"symptoms": symptoms, "extras": extras}
     entry: dict[str, Any] = {key: str(value) for key, value in given.items() if value}
-    entry |= {key: value for key, value in (("symptoms", symptoms), ("extras", extras)) if value}
+    entry |= {key: value for key, value in lists.items() if value}
     dataset = name or _name_for(file)
     path = DATASET_CONFIGS / f"{dataset}.yaml"
     if path.exists():
-        entry = _kept_settings(path, dataset, file, named=bool(name)) | entry
+        earlier = _earlier_entry(path, dataset, file, named=bool(name))
+        # What the user added to the file, beyond this command's options, stays.
+        entry |= {key: value for key, value in earlier.items() if key not in {*given, *lists}}
     # A config that can't be read would stop every later run in this folder.
     settings = load_config(overrides={"datasets": {dataset: entry}}).datasets[dataset]
     read_lexicon(settings.lexicon)
@@ -64,23 +67,13 @@ def _name_for(file: Path) -> str:
     return f"{name}_records" if name.casefold() in RESERVED_NAMES else name
 
 
-def _kept_settings(path: Path, dataset: str, file: Path, named: bool) -> dict[str, Any]:
-    """What the user added to the dataset's config beyond this command's options."""
+def _earlier_entry(path: Path, dataset: str, file: Path, named: bool) -> dict[str, Any]:
     from spkgdiag.workflow.config import read_yaml
 
-    earlier = read_yaml(path).get("datasets", {}).get(dataset, {})
+    earlier: dict[str, Any] = read_yaml(path).get("datasets", {}).get(dataset, {})
     if not named and Path(earlier.get("file", file)).resolve() != file.resolve():
         raise InputError(
             f"The dataset '{dataset}' was trained from {earlier['file']}. Pass --name with a new "
             f"name to keep its model, or --name {dataset} to replace it."
         )
-    kept = [
-        "aliases",
-        "test_fraction",
-        "split_seed",
-        "sheet",
-        "encoding",
-        "date_format",
-        "label_table",
-    ]
-    return {key: earlier[key] for key in kept if key in earlier}
+    return earlier

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -18,12 +18,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from spkgdiag.common.arrays import Floats, Integers
+from spkgdiag.models.baseline_inputs import findings_matrix, term_matrix, token_matrix
 from spkgdiag.models.predictions import Predictions, number_classes
 from spkgdiag.models.recipes import Reading
-from spkgdiag.models.tokens import TokenSpace, count_tokens, finding_tokens
-from spkgdiag.models.wording import count_terms
-from spkgdiag.records.findings import incidence, vocabulary
-from spkgdiag.records.schema import SOURCES, STATUSES, Source
 from spkgdiag.records.splits import cross_validation_folds
 
 FOLDS = 4
@@ -33,43 +30,6 @@ ENOUGH_HELD_OUT = 1500
 Splits = Sequence[tuple[Integers, Integers]]
 Estimator = Callable[[], Any]
 Matrix = Callable[[pl.DataFrame, Reading], sp.csr_array]
-
-
-def _findings(sources: Collection[Source], records: pl.DataFrame, _: Reading) -> sp.csr_array:
-    symptoms = vocabulary(records.filter("training")["findings"])
-    return sp.hstack(
-        [incidence(records["findings"], symptoms, s, sources) for s in STATUSES], "csr"
-    )
-
-
-def _tokens(records: pl.DataFrame, reading: Reading) -> sp.csr_array:
-    """Just what the tuned network is given."""
-    counts = count_tokens(records, reading)
-    return TokenSpace.fit(counts, records).matrix(counts, len(records))
-
-
-def _present(records: pl.DataFrame, reading: Reading) -> sp.csr_array:
-    return _findings(SOURCES, records, reading)[
-        :, : len(vocabulary(records.filter("training")["findings"]))
-    ]
-
-
-def _terms(records: pl.DataFrame, _: Reading) -> sp.csr_array:
-    """Counts of every training term of the text, or of the findings of a record without text."""
-    extras = records.select(token="extras").with_row_index("record").explode("token").drop_nulls()
-    listed = records.select(pl.when(pl.col("text").is_null()).then("findings")).to_series()
-    others = pl.concat([extras, finding_tokens(listed, details=True)])
-    counts = pl.concat(
-        [count_terms(records["text"]), others.with_columns(count=pl.lit(1, pl.UInt32))]
-    )
-    rows, columns = counts["record"].to_numpy(), counts["token"].rank("dense").to_numpy()
-    shape = len(records), columns.max(initial=0) + 1
-    cells = (
-        counts["count"].to_numpy().astype(float),
-        (rows.astype(np.int32), columns.astype(np.int32)),
-    )
-    matrix = sp.csr_array(cells, shape)
-    return matrix[:, matrix[records["training"].to_numpy()].sum(axis=0) > 0]
 
 
 def _logistic(penalty: float) -> LogisticRegression:
@@ -85,11 +45,11 @@ _LOGISTIC = [partial(_logistic, c) for c in (0.1, 0.3, 1, 3, 10, 30)]
 _BAYES = [partial(k, alpha=a) for k in (BernoulliNB, MultinomialNB) for a in (0.01, 0.1, 0.3, 1)]
 
 CANDIDATES: dict[str, dict[Matrix, Sequence[Estimator]]] = {
-    "svm_exp": {partial(_findings, ["explicit"]): _SVMS},
-    "svm_exp_imp": {partial(_findings, SOURCES): _SVMS},
-    "tfidf_lr": {_terms: [partial(_tf_idf_logistic, c) for c in (1, 10, 100)]},
-    "logistic": {_tokens: _LOGISTIC},
-    "naive_bayes": {_tokens: _BAYES, _present: _BAYES},
+    "svm_exp": {partial(findings_matrix, sources=["explicit"]): _SVMS},
+    "svm_exp_imp": {findings_matrix: _SVMS},
+    "tfidf_lr": {term_matrix: [partial(_tf_idf_logistic, c) for c in (1, 10, 100)]},
+    "logistic": {token_matrix: _LOGISTIC},
+    "naive_bayes": {token_matrix: _BAYES, partial(findings_matrix, statuses=["present"]): _BAYES},
 }
 """For each baseline, the estimators to choose among, by the matrix that they read."""
 
@@ -130,7 +90,7 @@ def predict_baseline(
     if method == "boosting":
         from spkgdiag.models.boosting import boosting_scores  # The others need no LightGBM.
 
-        features = _tokens(records, reading)
+        features = token_matrix(records, reading)
         scores = boosting_scores(features[training], labels, splits, features[~training], seeds)
         return Predictions(np.stack(scores), classes, np.array(seeds))
     options = []

@@ -68,10 +68,8 @@ class Network(nn.Module):
     ) -> None:
         super().__init__()
         seeds, width, depth = len(generators), recipe.width, range(recipe.layers)
-        features, tokens = (
-            graph.vectors.shape[1],
-            0 if graph.tokens is None else graph.tokens.shape[1],
-        )
+        features = graph.vectors.shape[1]
+        tokens = 0 if graph.tokens is None else graph.tokens.shape[1]
         fan_in = max(1, features + tokens)
         self.projection = uniform_weights(generators, fan_in, features + 1, width)
         self.layers = nn.ModuleList(layer_type(generators, width) for _ in depth)
@@ -90,9 +88,8 @@ class Network(nn.Module):
         features = batch.features.expand(len(self.projection), -1, -1)
         x, outputs = torch.bmm(features, self.projection), []
         if batch.tokens:
-            x[:, : batch.centres * batch.stride : batch.stride] += batch.tokens.sum(
-                self.token_vectors
-            )
+            centres = slice(0, batch.centres * batch.stride, batch.stride)
+            x[:, centres] += batch.tokens.sum(self.token_vectors)
         for layer, norm in zip(self.layers, self.norms, strict=True):
             x = dropout(norm(layer(x, *batch.structure), batch.centres))
             outputs.append(x if x.shape[1] == batch.centres else x[:, : batch.centres])
