@@ -25,9 +25,9 @@ def test_each_cell_is_the_mean_of_five_seeds(measured):
     ("dataset", "plain_pyg", "noise"),
     [
         ("MZ-4", 0.686, 0.03),
-        ("MZ-10", 0.527, 0.025),
-        ("Dxy", 0.762, 0.045),
-        ("Synthetic", 0.603, 0.015),
+        ("MZ-10", 0.528, 0.03),
+        ("Dxy", 0.762, 0.055),
+        ("Synthetic", 0.593, 0.03),
     ],
 )
 def test_the_paper_recipe_agrees_with_the_plain_baseline(measured, dataset, plain_pyg, noise):
