@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spkgdiag.graph.induced import induced_edges
-from spkgdiag.graph.neighbours import NOBODY
+from spkgdiag.graph.rows import rows_of
+from spkgdiag.graph.subgraphs import NOBODY
 from tests import oracle
 from tests.cohorts import Cohort, cohorts, dxy_cohort, needs_mirror, random_cohort
 
@@ -20,7 +21,7 @@ def assert_equals_oracle(cohort, k, hops):
         weights = oracle.edge_weights(cohort.sets, nodes)
         assert records[members.indices].tolist() == nodes[1:]
         assert members.data == pytest.approx([weights.get((i, j), 0) for j in nodes[1:]])
-        edges = induced_edges(members, symptoms[[i]], symptoms[cohort.training])
+        edges = induced_edges(members, symptoms[[i]], rows_of(symptoms[cohort.training]))
         assert sorted((nodes[a], nodes[b]) for a, b in edges.T) == sorted(weights)
 
 
@@ -50,9 +51,3 @@ def test_a_similar_patient_who_shares_no_symptom_is_no_neighbour():
     vectors = np.array([[1, 0], [1, 0.01], [-1, 1]])
     cohort = Cohort([{1}, {0, 2}, {0}], vectors, np.array([True, True, False]))
     assert cohort.sample(k=2).neighbours[2].tolist() == [1, NOBODY]
-
-
-def test_threads_change_nothing():
-    cohort = random_cohort(2, patients=2000, symptoms=60, most=6)
-    one, several = cohort.sample(threads=1), cohort.sample(threads=3)
-    assert np.array_equal(one.neighbours, several.neighbours)

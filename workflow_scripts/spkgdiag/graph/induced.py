@@ -6,13 +6,13 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from spkgdiag.common.arrays import Floats, Integers
-from spkgdiag.graph.neighbours import Rows, row, rows_of
+from spkgdiag.graph.rows import Numbers, Rows, row, rows_of
 
 Bits = NDArray[np.uint64]
 
 
 def message_weights(
-    members: sp.csr_array, centre_symptoms: sp.csr_array, training_symptoms: sp.csr_array
+    members: sp.csr_array, centre_symptoms: sp.csr_array, training: Rows
 ) -> sp.csr_array:
     """P, with P_ij = A_ij / sqrt(deg_i deg_j) and degrees counted inside i's subgraph.
 
@@ -20,22 +20,20 @@ def message_weights(
     """
     weights = np.zeros(members.nnz, np.float32)
     holders = _scratch(members, centre_symptoms)
-    _weigh(rows_of(members), rows_of(centre_symptoms), rows_of(training_symptoms), holders, weights)
+    _weigh(rows_of(members), rows_of(centre_symptoms), training, holders, weights)
     return sp.csr_array((weights, members.indices, members.indptr), shape=members.shape)
 
 
-def induced_edges(
-    members: sp.csr_array, centre_symptoms: sp.csr_array, training_symptoms: sp.csr_array
-) -> Integers:
+def induced_edges(members: sp.csr_array, centre_symptoms: sp.csr_array, training: Rows) -> Integers:
     """The edges [2, E] of several subgraphs side by side, in both directions.
 
     The centres are numbered first, then the members in the order of `members.indices`.
     """
-    centres, training = rows_of(centre_symptoms), rows_of(training_symptoms)
+    centres = rows_of(centre_symptoms)
     (bounds, patients), holders = rows_of(members), _scratch(members, centre_symptoms)
     count, edges = members.shape[0], []
     for centre in range(count):
-        cells = np.arange(bounds[centre], bounds[centre + 1])
+        cells = np.arange(bounds[centre], bounds[centre + 1], dtype=np.int64)
         links = _links(row(centres, centre), patients[cells], training, holders)
         pairs = np.unpackbits(links.view(np.uint8), axis=1, bitorder="little").nonzero()
         edges.append(np.append(centre, count + cells)[np.stack(pairs)])
@@ -48,7 +46,7 @@ def _scratch(members: sp.csr_array, symptoms: sp.csr_array) -> Bits:
 
 
 @numba.njit(cache=True, nogil=True)
-def _links(centre: Integers, members: Integers, training: Rows, holders: Bits) -> Bits:
+def _links(centre: Numbers, members: Numbers, training: Rows, holders: Bits) -> Bits:
     """The adjacency of one subgraph, a bit set a node. The centre is node 0."""
     nodes, words = len(members) + 1, holders.shape[1]
     links = np.zeros((nodes, words), np.uint64)
@@ -74,7 +72,7 @@ def _weigh(members: Rows, centres: Rows, training: Rows, holders: Bits, weights:
         for node in range(1, len(links)):
             if links[node, 0] & _bit(0):
                 degrees = centre_degree * _count_bits(links[node])
-                weights[members[0][centre] + node - 1] = 1 / np.sqrt(degrees)
+                weights[np.int64(members[0][centre]) + node - 1] = 1 / np.sqrt(degrees)
 
 
 @numba.njit(cache=True, nogil=True)

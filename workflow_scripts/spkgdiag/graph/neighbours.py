@@ -1,11 +1,12 @@
-"""Exact search for the most similar linked training patients (Eq. 4, 5).
+"""Exact search for the most similar linked training patients (Eq. 4, 5), on the CPU.
 
-Patients with one symptom set are searched once. A similarity is a sum of a few symptom scores,
-x_i . x_j = sum over s in S_j of (x_i . v_s) / |S_j|, so a pair never costs the vector width, and
-the inverted index leads to linked patients alone.
+Patients with one symptom set are searched once, and the inverted index leads to linked sets alone.
+A similarity is a sum of a few symptom scores, x_i . x_j = sum over s in S_j of (x_i . v_s) / |S_j|.
+Ceilings on those scores rule out nearly every candidate, and only the rest are worked out exactly.
 """
 
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numba
 import numpy as np
@@ -14,110 +15,194 @@ from threadpoolctl import threadpool_limits
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.common.progress import progress
-from spkgdiag.graph.index import SymptomIndex, distinct_sets
+from spkgdiag.graph.ceilings import Ceilings
+from spkgdiag.graph.index import distinct_sets
+from spkgdiag.graph.rows import Numbers, Rows, row, rows_of
+from spkgdiag.graph.subgraphs import NOBODY, SHORTEST, TIE_SCALE
 
-NOBODY = -1
-"""Fills the places of a patient who has fewer than k linked patients."""
-
-TIE_SCALE = 1e6
-"""Similarities are compared at six decimals, so that float noise doesn't break a tie."""
-
-SETS_PER_BLOCK = 512
-
-Rows = tuple[Integers, Integers]
+SCORES_PER_BLOCK = 2**22
 
 
-def rows_of(matrix: sp.csr_array) -> Rows:
-    """A CSR pattern as the kernels take it: one integer type, so that each compiles once."""
-    return matrix.indptr.astype(np.int64, copy=False), matrix.indices.astype(np.int32, copy=False)
+class _Candidates(NamedTuple):
+    """The training patients' distinct sets."""
+
+    symptoms: Rows
+    patients: Rows
+    with_symptom: Rows
+    scales: Floats
+    """One over the length of each set's sum."""
 
 
 class NeighbourSearch:
     """Fitted on the training patients' symptoms; neighbours are positions among them."""
 
     def __init__(self, training_symptoms: sp.csr_array, symptom_vectors: Floats) -> None:
-        self._vectors = symptom_vectors.astype(np.float64)
+        self._vectors = vectors = np.ascontiguousarray(symptom_vectors, np.float32)
+        self._longest = float(np.sqrt(np.einsum("sw,sw->s", vectors, vectors).max(initial=0)))
         sets, set_of = distinct_sets(training_symptoms)
-        patients = np.arange(len(set_of))
-        members = sp.csr_array((np.ones(len(set_of), bool), (set_of, patients)))
-        self._members = rows_of(members)
-        self._symptoms, self._sets = rows_of(sets), rows_of(SymptomIndex.of(sets).patients)
-        self._scales = np.concatenate([_inverse_norms(b @ self._vectors) for b in _blocks(sets)])
+        patients = sp.csr_array((np.ones(len(set_of), bool), (set_of, np.arange(len(set_of)))))
+        order = _scanning_order(sets)
+        sets, patients = sets[order], patients[order]
+        symptoms = rows_of(sets)
+        self._candidates = _Candidates(
+            symptoms, rows_of(patients), rows_of(sets.T.tocsr()), _scales(symptoms, vectors)
+        )
 
-    def nearest(self, symptoms: sp.csr_array, own: Integers, k: int, threads: int = 1) -> Integers:
-        """Each patient's k neighbours, the most similar first, and the earlier among equals.
+    def rank(
+        self, symptoms: sp.csr_array, places: int, threads: int = 1, unseen: Floats | None = None
+    ) -> Integers:
+        """Each patient's most similar linked training patients, and the earlier among equals.
 
-        `own` is each patient's position among the training patients, or NOBODY.
+        Columns of `symptoms` past the fitted ones link to nobody. Their vectors are `unseen`.
         """
         sets, set_of = distinct_sets(symptoms)
-        blocks = _blocks(sets)
-        with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-            searches = pool.map(lambda block: self._rank(block, k + 1), blocks)
-            ranked = np.concatenate(list(progress(searches, len(blocks), "search blocks")))[set_of]
-        oneself_last = np.argsort(ranked == own[:, None], axis=1, kind="stable")
-        return np.take_along_axis(ranked, oneself_last[:, :k], axis=1)
+        known = len(self._vectors)
+        height = max(1, SCORES_PER_BLOCK // max(1, known))
+        beyond = None
+        if unseen is not None and len(unseen):
+            sets, beyond = sets[:, :known], sets[:, known:] @ unseen.astype(np.float64)
+        ceilings = Ceilings(self._vectors, sets)
+        ranked = np.full((sets.shape[0], places), NOBODY, np.int32)
 
-    def _rank(self, sets: sp.csr_array, places: int) -> Integers:
-        sums = sets @ self._vectors
-        scores = (sums * _inverse_norms(sums)[:, None]) @ self._vectors.T
-        ranked = np.full((len(sums), places), NOBODY, np.int32)
-        training = self._sets, self._symptoms, self._members, self._scales
-        _rank_linked(rows_of(sets), scores, *training, ranked)
-        return ranked
+        def search(start: int) -> None:
+            block = slice(start, start + height)
+            queries = sets[block] if height < len(ranked) else sets
+            sums = _sums(rows_of(queries), self._vectors)
+            bounds = ceilings.of(queries, self._longest)
+            if beyond is not None:
+                sums += beyond[block]
+                bounds += beyond[block] @ self._vectors.T
+            given = rows_of(queries), sums, bounds, self._vectors, self._candidates
+            _rank_linked(*given, ranked[block])
+
+        starts = range(0, len(ranked), height)
+        if len(starts) == 1:
+            search(0)
+        else:
+            with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+                list(progress(pool.map(search, starts), len(starts), "search blocks"))
+        return ranked[set_of]
 
 
-def _blocks(sets: sp.csr_array) -> list[sp.csr_array]:
-    starts = range(0, sets.shape[0], SETS_PER_BLOCK)
-    return [sets[start : start + SETS_PER_BLOCK] for start in starts]
+def _scanning_order(sets: sp.csr_array) -> Integers:
+    """By size, so that loops are predictable, then by the commonest symptoms, so that their long
+    lists of sets lie together in memory."""
+    commonest = np.argsort(-np.bincount(sets.indices, minlength=sets.shape[1]))[:32]
+    bits = np.zeros(sets.shape[1])
+    bits[commonest] = 0.5 ** np.arange(len(commonest))
+    return np.lexsort([sets @ bits, np.diff(sets.indptr)])
 
 
-def _inverse_norms(vectors: Floats) -> Floats:
-    inverses: Floats = 1 / np.linalg.norm(vectors, axis=1).clip(min=1e-12)
-    return inverses
+@numba.njit(cache=True, nogil=True)
+def _sum(symptoms: Numbers, vectors: Floats, total: Floats) -> None:
+    total[:] = 0
+    for symptom in symptoms:
+        for axis, value in enumerate(vectors[symptom]):
+            total[axis] += value
+
+
+@numba.njit(cache=True, nogil=True)
+def _sums(sets: Rows, vectors: Floats) -> Floats:
+    sums = np.empty((len(sets[0]) - 1, vectors.shape[1]))
+    for number, total in enumerate(sums):
+        _sum(row(sets, number), vectors, total)
+    return sums
+
+
+@numba.njit(cache=True, nogil=True)
+def _scales(sets: Rows, vectors: Floats) -> Floats:
+    scales, total = np.empty(len(sets[0]) - 1), np.empty(vectors.shape[1])
+    for number in range(len(scales)):
+        _sum(row(sets, number), vectors, total)
+        scales[number] = 1 / max(np.sqrt(_dot(total, total)), SHORTEST)
+    return scales
+
+
+@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+def _dot(first: Floats, second: Floats) -> float:
+    total = 0.0
+    for axis in range(len(first)):
+        total += first[axis] * second[axis]
+    return total
 
 
 @numba.njit(cache=True, nogil=True)
 def _rank_linked(
     queries: Rows,
-    scores: Floats,
-    sets_with: Rows,
-    symptoms_of: Rows,
-    members_of: Rows,
-    scales: Floats,
+    sums: Floats,
+    ceilings: Floats,
+    vectors: Floats,
+    candidates: _Candidates,
     ranked: Integers,
 ) -> None:
-    visited_by = np.full(len(scales), NOBODY)
-    similarities = np.empty(ranked.shape[1])
+    symptoms_of, patients_of, with_symptom, scales = candidates
+    weighed_for, scored_for = (
+        np.full(len(scales), -1, np.int32),
+        np.full(len(vectors), -1, np.int32),
+    )
+    scores, similarities = np.empty(len(vectors)), np.empty(ranked.shape[1])
     for query in range(len(ranked)):
+        own, ceiling, best = sums[query], ceilings[query], ranked[query]
+        unit = max(np.sqrt(_dot(own, own)), SHORTEST) / TIE_SCALE
         similarities[:] = -np.inf
-        score, best = scores[query], ranked[query]
-        for shared in row(queries, query):
-            for candidate in row(sets_with, shared):
-                if visited_by[candidate] == query:
+        for shared in _rarest_first(row(queries, query), with_symptom):
+            linked, place = row(with_symptom, shared), -1
+            while True:
+                needed = (similarities[-1] - 1) * unit
+                place = _next_hopeful(linked, place + 1, symptoms_of, scales, ceiling, needed)
+                if place == len(linked):
+                    break
+                candidate, total = linked[place], 0.0
+                if weighed_for[candidate] == query:
                     continue
-                visited_by[candidate] = query
-                total = 0.0
-                for cell in range(symptoms_of[0][candidate], symptoms_of[0][candidate + 1]):
-                    total += score[symptoms_of[1][cell]]
-                similarity = np.rint(total * scales[candidate] * TIE_SCALE)
-                if similarity >= similarities[-1]:
-                    _admit(row(members_of, candidate), similarity, best, similarities)
+                weighed_for[candidate] = query
+                for symptom in row(symptoms_of, candidate):
+                    if scored_for[symptom] != query:
+                        scored_for[symptom], scores[symptom] = query, _dot(own, vectors[symptom])
+                    total += scores[symptom]
+                similarity = np.rint(total * scales[candidate] / unit)
+                _admit(row(patients_of, candidate), similarity, best, similarities)
 
 
 @numba.njit(cache=True, nogil=True)
-def _admit(patients: Integers, similarity: float, best: Integers, similarities: Floats) -> None:
+def _next_hopeful(
+    linked: Numbers, start: int, symptoms_of: Rows, scales: Floats, ceiling: Floats, needed: float
+) -> int:
+    """The first place from `start` whose set may reach what is `needed`. The time goes here."""
+    bounds, symptoms = symptoms_of
+    for place in range(start, len(linked)):
+        candidate = linked[np.uint64(place)]
+        cell, end, most = bounds[candidate], bounds[candidate + np.uint32(1)], np.float32(0)
+        while cell < end:
+            most += ceiling[symptoms[cell]]
+            cell += np.uint64(1)
+        if most * scales[candidate] >= needed:
+            return place
+    return len(linked)
+
+
+@numba.njit(cache=True, nogil=True)
+def _rarest_first(symptoms: Numbers, holders: Rows) -> Numbers:
+    """Those who share a rare symptom are few and often similar, which raises the bar early."""
+    ordered = symptoms.copy()
+    for end, symptom in enumerate(symptoms):
+        place, count = end, len(row(holders, symptom))
+        while place and len(row(holders, ordered[place - 1])) > count:
+            ordered[place] = ordered[place - 1]
+            place -= 1
+        ordered[place] = symptom
+    return ordered
+
+
+@numba.njit(cache=True, nogil=True)
+def _admit(patients: Numbers, similarity: float, best: Integers, similarities: Floats) -> None:
     """Insert equally similar patients, given in order, into a ranking."""
     for patient in patients:
-        place = len(best)
-        while place and (similarity, -patient) > (similarities[place - 1], -best[place - 1]):
+        place, earliness = len(best), -np.int64(patient)
+        while place and (similarity, earliness) > (similarities[place - 1], -best[place - 1]):
             place -= 1
         if place == len(best):
             return
         for lower in range(len(best) - 1, place, -1):
             best[lower], similarities[lower] = best[lower - 1], similarities[lower - 1]
         best[place], similarities[place] = patient, similarity
-
-
-@numba.njit(cache=True, nogil=True)
-def row(rows: Rows, number: int) -> Integers:
-    return rows[1][rows[0][number] : rows[0][number + 1]]

@@ -6,9 +6,10 @@ import scipy.sparse as sp
 from spkgdiag.common.arrays import Floats, Integers, Mask
 from spkgdiag.graph.hops import reach
 from spkgdiag.graph.induced import message_weights
-from spkgdiag.graph.neighbours import NOBODY, NeighbourSearch
+from spkgdiag.graph.neighbours import NeighbourSearch
+from spkgdiag.graph.rows import rows_of
 from spkgdiag.graph.settings import SamplingSettings
-from spkgdiag.graph.subgraphs import Subgraphs
+from spkgdiag.graph.subgraphs import Subgraphs, own_positions, without_oneself
 
 
 def sample_subgraphs(
@@ -17,24 +18,36 @@ def sample_subgraphs(
     training: Mask,
     sampling: SamplingSettings,
     threads: int = 1,
-    training_neighbours: Integers | None = None,
 ) -> Subgraphs:
-    """`training_neighbours`, where already known, spare their search."""
-    search, own = NeighbourSearch(symptoms[training], symptom_vectors), _own_positions(training)
-    neighbours = np.empty((len(training), sampling.k), np.int32)
-    wanted = np.ones_like(training)
-    if training_neighbours is not None:
-        neighbours[training], wanted = training_neighbours, ~training
-    neighbours[wanted] = search.nearest(symptoms[wanted], own[wanted], sampling.k, threads)
+    everyone = np.arange(len(training))
+    neighbours = find_neighbours(symptoms, symptom_vectors, training, everyone, sampling.k, threads)
     return subgraphs_from(neighbours, symptoms, training, sampling.hops)
+
+
+def find_neighbours(
+    symptoms: sp.csr_array,
+    symptom_vectors: Floats,
+    training: Mask,
+    records: Integers,
+    k: int,
+    threads: int = 1,
+    device: str = "cpu",
+) -> Integers:
+    """The k neighbours of each of these `records`."""
+    if not len(records):
+        return np.empty((0, k), np.int32)
+    fitted, wanted = (symptoms[training], symptom_vectors), symptoms[records]
+    if device == "cpu":
+        ranked = NeighbourSearch(*fitted).rank(wanted, k + 1, threads)
+    else:
+        from spkgdiag.graph.dense_search import DenseSearch  # The CPU's search needs no torch.
+
+        ranked = DenseSearch(*fitted, device).rank(wanted, k + 1)
+    return without_oneself(ranked, own_positions(training)[records])
 
 
 def subgraphs_from(
     neighbours: Integers, symptoms: sp.csr_array, training: Mask, hops: int
 ) -> Subgraphs:
-    members = reach(neighbours, _own_positions(training), neighbours[training], hops)
-    return Subgraphs(neighbours, message_weights(members, symptoms, symptoms[training]))
-
-
-def _own_positions(training: Mask) -> Integers:
-    return np.where(training, training.cumsum() - 1, NOBODY)
+    members = reach(neighbours, own_positions(training), neighbours[training], hops)
+    return Subgraphs(neighbours, message_weights(members, symptoms, rows_of(symptoms[training])))

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spkgdiag.graph import ceilings, dense_search, neighbours
+from spkgdiag.graph.ceilings import Ceilings
+from spkgdiag.graph.dense_search import DenseSearch
+from spkgdiag.graph.neighbours import NeighbourSearch
+from spkgdiag.graph.sampling import find_neighbours
+from spkgdiag.graph.subgraphs import NOBODY, own_positions, without_oneself
+from tests import oracle
+from tests.cohorts import cohorts, random_cohort
+
+DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
+
+
+def brute_force(cohort, k):
+    x = oracle.patient_vectors(cohort.sets, cohort.vectors.astype(np.float32))
+    return oracle.neighbours(cohort.sets, x, cohort.training, k)
+
+
+def as_records(cohort, ranked):
+    nearest = without_oneself(ranked, own_positions(cohort.training))
+    return [np.flatnonzero(cohort.training)[row[row != NOBODY]].tolist() for row in nearest]
+
+
+@pytest.mark.parametrize("table_bytes", [0, 100, 10**6])
+@pytest.mark.parametrize("likeness", [0, 5, 10**4])
+def test_pruning_loses_no_neighbour(monkeypatch, table_bytes, likeness):
+    """With none, some and all symptoms in the table, and vectors up to nearly the same."""
+    monkeypatch.setattr(ceilings, "TABLE_BYTES", table_bytes)
+    monkeypatch.setattr(neighbours, "SCORES_PER_BLOCK", 500)
+    cohort = random_cohort(3, patients=150, symptoms=20, most=6)
+    cohort.vectors[:, 0] += likeness
+    search = NeighbourSearch(cohort.symptoms[cohort.training], cohort.vectors)
+    assert as_records(cohort, search.rank(cohort.symptoms, 9, threads=3)) == brute_force(cohort, 8)
+
+
+@given(cohorts)
+def test_ceilings_are_above_the_scores_and_close(cohort):
+    sets, vectors = cohort.symptoms, cohort.vectors.astype(np.float32)
+    longest = np.linalg.norm(vectors, axis=1).max()
+    gap = Ceilings(vectors, sets).of(sets, longest) - sets @ vectors.astype(float) @ vectors.T
+    assert gap.min() >= 0
+    assert gap.max() <= 4 * 2 * longest**2 / 250
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@given(cohorts, st.integers(1, 9))
+def test_the_gpu_s_search_equals_brute_force(device, cohort, k):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dense_search, "CELLS_PER_BLOCK", 300)
+        search = DenseSearch(cohort.symptoms[cohort.training], cohort.vectors, device)
+    assert as_records(cohort, search.rank(cohort.symptoms, k + 1)) == brute_force(cohort, k)
+
+
+def test_unseen_symptoms_move_a_patient_but_link_to_nobody():
+    cohort = random_cohort(4, patients=120, symptoms=12, most=5)
+    cohort.training = np.array([max(own, default=0) < 9 for own in cohort.sets])
+    search = NeighbourSearch(cohort.symptoms[cohort.training][:, :9], cohort.vectors[:9])
+    ranked = search.rank(cohort.symptoms, 9, unseen=cohort.vectors[9:].astype(np.float32))
+    assert as_records(cohort, ranked) == brute_force(cohort, 8)
+
+
+@given(cohorts, st.integers(2, 7))
+def test_shards_change_nothing(cohort, shards):
+    given = cohort.symptoms, cohort.vectors, cohort.training
+    parts = np.array_split(np.arange(len(cohort.sets)), shards)
+    found = np.concatenate([find_neighbours(*given, part, 8) for part in parts])
+    assert np.array_equal(found, cohort.sample().neighbours)
