@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from spkgdiag.graph.index import patient_vectors
 from spkgdiag.graph.sampling import sample_subgraphs
 from spkgdiag.graph.settings import SamplingSettings
-from spkgdiag.models.patient_graph import PatientGraph
+from spkgdiag.models.patient_graph import PatientGraph, Patients
 from spkgdiag.records.benchmarks import read_benchmark
 from spkgdiag.records.findings import incidence, vocabulary
 from spkgdiag.records.schema import STATUSES, finding, record_table
@@ -38,9 +38,11 @@ class Cohort:
         settings = SamplingSettings(k, hops)
         return sample_subgraphs(self.symptoms, self.vectors, self.training, settings, threads)
 
-    def graph(self, k=8, hops=2):
-        x = patient_vectors(self.symptoms, self.vectors)
-        return PatientGraph(self.symptoms, x, self.training, self.sample(k, hops).members)
+    def graph(self, centres=slice(None), k=8, hops=2):
+        symptoms, members = self.symptoms, self.sample(k, hops).members
+        x = patient_vectors(symptoms, self.vectors)
+        own, past = (Patients(symptoms[rows], x[rows]) for rows in (centres, self.training))
+        return PatientGraph(own, past, members[centres])
 
 
 def random_cohort(seed, patients=40, symptoms=9, most=4, width=6):

@@ -13,6 +13,7 @@ from spkgdiag.experiments.folds import folds_of
 from spkgdiag.experiments.graphs import all_linked, random_members
 from spkgdiag.experiments.pyg_layers import GATInputs, GCNInputs
 from spkgdiag.graph.induced import induced_edges
+from spkgdiag.graph.rows import rows_of
 from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.models.methods import METHODS, PARTS
 from spkgdiag.records.findings import vocabulary
@@ -56,12 +57,12 @@ def test_a_star_gives_what_pyg_gives_on_the_whole_subgraph(form, conv):
     cohort = random_cohort(0)
     graph = replace(cohort, vectors=cohort.vectors.astype(np.float32)).graph()
     inputs, everyone = form(graph, "cpu"), torch.arange(len(cohort.sets))
-    layer, batch = inputs.layer_type([torch.Generator()], 7), inputs.batch(everyone[None])
+    layer, batch = inputs.layer_type([torch.Generator()], 7), next(inputs.batches([everyone[None]]))
     reference = conv(7, 7)
     reference.load_state_dict(layer.conv.state_dict())
     x = batch.features[0, everyone]
-    nodes = torch.cat([x, x[graph.training][graph.members.indices]])
-    edges = induced_edges(graph.members, graph.symptoms, graph.symptoms[graph.training])
+    nodes = torch.cat([x, x[cohort.training][graph.members.indices]])
+    edges = induced_edges(graph.members, cohort.symptoms, rows_of(graph.past.symptoms))
     expected = reference(nodes, torch.from_numpy(edges))[everyone].relu()
     assert_close(layer(batch.features, *batch.structure)[0], expected)
 

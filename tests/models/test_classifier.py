@@ -9,11 +9,15 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.naive_bayes import BernoulliNB
 
 from spkgdiag.experiments.variants import predict_variant
-from spkgdiag.models.bayes import SMOOTHINGS, bayes_opinions
+from spkgdiag.graph.subgraphs import NOBODY
+from spkgdiag.models import network, tokens
+from spkgdiag.models.bayes import SMOOTHINGS
 from spkgdiag.models.blend import fit_blend
+from spkgdiag.models.features import Features
 from spkgdiag.models.methods import Variant
 from spkgdiag.models.recipes import Reading
-from spkgdiag.models.tokens import TokenSpace, count_tokens
+from spkgdiag.models.tokens import TokenSpace
+from spkgdiag.records.marks import mark
 from spkgdiag.records.schema import record_table, withhold_test_labels
 from tests.cohorts import CONFIG, accuracy, simulated_records, symptom_vectors
 
@@ -60,16 +64,26 @@ def test_two_training_records_and_a_class_of_one():
 
 
 def test_naive_bayes_is_scikit_learn_s_and_never_sees_a_record_s_own_fold():
-    rng = np.random.default_rng(0)
-    symptoms = sp.csr_array((rng.random((90, 7)) < 0.4).astype(float))
-    training, labels, folds = np.arange(90) < 60, np.arange(60) % 3, np.arange(60) // 30
-    opinions = bayes_opinions(symptoms, training, labels, folds)
-    for opinion, alpha in zip(opinions, SMOOTHINGS, strict=True):
-        for seen, asked in ((slice(60), slice(60, 90)), (slice(30), slice(30, 60))):
-            expected = BernoulliNB(alpha=alpha).fit(symptoms[seen], labels[seen])
+    records = simulated_records(80, signal=None)
+    features = Features.fit(records, symptom_vectors(records), TUNED)
+    labels, present = features.past.labels, features.senders.symptoms
+    past = features.past_cases(records.filter("training"))
+    members, held = sp.csr_array((60, 60)), features.folds == 2
+    own = features.graph(past, members).opinions
+    as_new = features.graph(replace(past, own=np.full(60, NOBODY)), members).opinions
+    for number, alpha in enumerate(SMOOTHINGS):
+        for opinions, seen in ((own, ~held), (as_new, np.ones(60, bool))):
+            expected = BernoulliNB(alpha=alpha).fit(present[seen], labels[seen])
             np.testing.assert_allclose(
-                opinion[asked], expected.predict_log_proba(symptoms[asked]), atol=1e-5
+                opinions[number, held], expected.predict_log_proba(present[held]), atol=1e-5
             )
+
+
+def test_tokens_past_the_commonest_still_vote(monkeypatch):
+    for module in (tokens, network):
+        monkeypatch.setattr(module, "MOST_TOKEN_VECTORS", 3)
+    records = simulated_records(signal="extras")
+    assert accuracy(predict(records), records) > 0.6
 
 
 def test_the_blend_recovers_the_weights_that_drew_the_labels():
@@ -84,11 +98,12 @@ def test_wording_is_tf_idf_of_the_patient_s_turns_that_five_patients_share():
     rows = [{"text": f"医生：哪里\n患者：{words}", "training": True} for words in said]
     rows += [{"text": "患者：张三", "training": True, "group": 99}] * 9
     records = record_table(rows)
-    counts = count_tokens(records, Reading(wording=True))
-    space = TokenSpace.fit(counts, records)
+    nothing = mark(records["findings"], {})
+    space = TokenSpace.fit(records, nothing, [], Reading(wording=True))
     reference = TfidfVectorizer(analyzer="char", ngram_range=(1, 2), sublinear_tf=True)
     expected = reference.fit_transform(said + [""] * 9).toarray()
     terms = [token.partition(":")[2].replace(" ", "") for token in space.tokens]
     assert sorted(terms) == reference.get_feature_names_out().tolist()
-    ours = space.matrix(counts, len(records)).toarray()[:, np.argsort(terms)]
+    ours = space.matrix(space.count(records), nothing, space.of_symptoms([]))
+    ours = ours.toarray()[:, np.argsort(terms)]
     np.testing.assert_allclose(ours / np.linalg.norm(ours[0]), expected, atol=1e-6)

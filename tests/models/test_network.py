@@ -13,7 +13,7 @@ from spkgdiag.models.optimisers import AdamW
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.models.stacked import StackedDropout
 from spkgdiag.models.subgraph_inputs import SubgraphInputs
-from spkgdiag.models.training import fit, loss
+from spkgdiag.models.training import Trainer, loss
 from tests import oracle
 from tests.cohorts import dxy_cohort, needs_mirror, random_cohort
 
@@ -62,7 +62,7 @@ def assert_equals_oracle(cohort, form, depth, seeds):
     inputs, network = build(cohort, form, depth, seeds)
     rng, literal = np.random.default_rng(0), literal_model(cohort, depth)
     centres = torch.tensor(np.stack([rng.permutation(len(cohort.sets))[:6] for _ in seeds]))
-    labels, batch = centres % CLASSES, inputs.batch(centres)
+    labels, batch = centres % CLASSES, next(inputs.batches([centres]))
     logits, outputs = network(batch), network.layer_outputs(batch)
     loss(logits, labels).backward()
     for seed in range(len(seeds)):
@@ -103,7 +103,7 @@ def test_training_follows_adagrad_with_cosine_annealing():
                 squares[name] += gradient**2
                 parameter.data -= rate * gradient / (squares[name].sqrt() + 1e-10)
     examples = torch.stack([records, torch.arange(len(records)) % CLASSES])
-    fit(network, inputs, examples, RECIPE, generators(seeds))
+    Trainer(network, RECIPE, generators(seeds)).fit(inputs, examples)
     assert_close(one_seed(network, 1), parameters, atol=1e-3, rtol=1e-3)
 
 
@@ -120,7 +120,7 @@ def test_adamw_is_torch_s():
 
 def test_any_layer_can_feed_the_classifier():
     inputs, network = build(random_cohort(0), SubgraphInputs, 2, [0])
-    batch = inputs.batch(torch.arange(8)[None])
+    batch = next(inputs.batches([torch.arange(8)[None]]))
     first = network(batch, layer=0)
     assert not torch.allclose(first, network(batch))
     del network.layers[1], network.norms[1]

@@ -22,8 +22,8 @@ def labels_of(cohort):
 def probabilities(cohort, recipe=RECIPE, seeds=(0,), device="cpu", workers=1):
     cohort = replace(cohort, vectors=cohort.vectors.astype(np.float32))
     labels = labels_of(cohort)[cohort.training]
-    graph = cohort.graph()
-    return Ensemble.train(graph, labels, recipe, seeds, device, workers).predict(graph, device)[0]
+    ensemble = Ensemble.train(cohort.graph(cohort.training), labels, recipe, seeds, device, workers)
+    return np.exp(ensemble.predict(cohort.graph(~cohort.training), device)[0])
 
 
 @pytest.mark.parametrize("device", DEVICES)

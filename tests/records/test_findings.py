@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spkgdiag.records.findings import incidence, vocabulary
+from spkgdiag.records.marks import ASKED, STATUS_MARKS, VOLUNTEERED, mark
 from spkgdiag.records.schema import FINDINGS, SOURCES, STATUSES, finding
 
 findings = st.builds(finding, *map(st.sampled_from, (["咳嗽", "fever", "ho"], STATUSES, SOURCES)))
@@ -20,3 +21,16 @@ def test_the_last_word_on_a_symptom_counts(records, status, sources):
     last = [{f["symptom"]: f["status"] for f in r if f["source"] in sources} for r in records]
     expected = [[words.get(symptom) == status for symptom in symptoms] for words in last]
     assert incidence(series, symptoms, status, sources).toarray().tolist() == expected
+
+
+@given(st.lists(st.lists(findings, max_size=6), min_size=1, max_size=6))
+def test_marks_hold_the_last_status_and_every_source(records):
+    numbers = {"ho": 0}
+    marks = mark(pl.Series(records, dtype=FINDINGS), numbers).toarray()
+    for record, row in zip(records, marks, strict=True):
+        for symptom, column in numbers.items():
+            said = [(f["status"], f["source"]) for f in record if f["symptom"] == symptom]
+            expected = STATUS_MARKS[said[-1][0]] if said else 0
+            expected += VOLUNTEERED * (("present", "explicit") in said)
+            expected += ASKED * any(source == "implicit" for _, source in said)
+            assert row[column] == expected

@@ -8,9 +8,9 @@ import scipy.sparse as sp
 from spkgdiag.common.arrays import Mask
 from spkgdiag.graph.adjacency import adjacency_blocks
 from spkgdiag.graph.index import SymptomIndex
-from spkgdiag.graph.neighbours import NOBODY
 from spkgdiag.graph.sampling import subgraphs_from
 from spkgdiag.graph.settings import SamplingSettings
+from spkgdiag.graph.subgraphs import NOBODY
 
 
 def no_members(training: Mask) -> sp.csr_array:

@@ -15,7 +15,6 @@ from torch_geometric.nn import GATConv, GCNConv
 from spkgdiag.models.inputs import Inputs
 from spkgdiag.models.mpnn_conv import sparse_adjacency
 from spkgdiag.models.network import Batch
-from spkgdiag.models.patient_graph import PatientGraph
 
 
 class _ProductGATConv(GATConv):  # type: ignore[misc]
@@ -53,11 +52,6 @@ class PyGLayer(nn.Module):
 class StarInputs(Inputs):
     """Each centre with its linked members and a self-loop, under GCN's weights."""
 
-    def __init__(self, graph: PatientGraph, device: str) -> None:
-        super().__init__(graph, device)
-        self._patients = torch.from_numpy(self._features()).to(device)
-        self._training_records = np.flatnonzero(graph.training)
-
     def _nodes(self, centres: Tensor) -> Batch:
         (records,) = centres.cpu().numpy()
         links = self.graph.members[records]
@@ -68,10 +62,12 @@ class StarInputs(Inputs):
         links.data = ((own + 1) * (1 / (links.data**2 * own) + 1)) ** -0.5
         members = np.unique(links.indices)
         star = sp.hstack([sp.diags_array(1 / (degrees + 1)), links[:, members]], "csr").tocoo()
-        nodes = np.concatenate([records, self._training_records[members]])
+        x = self._with_constant(
+            self.graph.centres.vectors[records], self.graph.past.vectors[members]
+        )
         edge_index = torch.tensor(np.stack([star.col, star.row]), dtype=torch.int64)
-        structure = edge_index.to(self.device), torch.tensor(star.data).to(self._patients)
-        return Batch(self._patients[nodes][None], len(records), structure)
+        structure = edge_index.to(self.device), torch.tensor(star.data).to(x)
+        return Batch(x[None], len(records), structure)
 
 
 class GCNInputs(StarInputs):

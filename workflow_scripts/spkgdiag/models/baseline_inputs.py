@@ -7,10 +7,15 @@ import polars as pl
 import scipy.sparse as sp
 
 from spkgdiag.models.recipes import Reading
-from spkgdiag.models.tokens import TokenSpace, count_tokens, finding_tokens
-from spkgdiag.models.wording import count_terms
+from spkgdiag.models.tokens import TokenSpace, finding_terms
+from spkgdiag.models.wording import Terms, count_terms
 from spkgdiag.records.findings import incidence, vocabulary
+from spkgdiag.records.marks import mark
 from spkgdiag.records.schema import SOURCES, STATUSES, Source, Status
+
+MOST_TERMS = 2**17
+"""Logistic regression keeps the commonest. At a hospital's size the rest are nearly all pairs of
+words that one record has."""
 
 
 def findings_matrix(
@@ -26,19 +31,18 @@ def findings_matrix(
 
 def token_matrix(records: pl.DataFrame, reading: Reading) -> sp.csr_array:
     """Just what the tuned network is given."""
-    counts = count_tokens(records, reading)
-    return TokenSpace.fit(counts, records).matrix(counts, len(records))
+    numbers: dict[str, int] = {}
+    marks, training = mark(records["findings"], numbers), records["training"].to_numpy()
+    space = TokenSpace.fit(records.filter("training"), marks[training], list(numbers), reading)
+    return space.matrix(space.count(records), marks, space.of_symptoms(list(numbers)))
 
 
 def term_matrix(records: pl.DataFrame, _: Reading) -> sp.csr_array:
-    """Counts of every term of the text, or of the findings of a record without text."""
-    extras = records.select(token="extras").with_row_index("record").explode("token").drop_nulls()
+    """Counts of the terms of the text, or of the findings of a record without text."""
+    numbers: dict[str, int] = {}
     listed = records.select(pl.when(pl.col("text").is_null()).then("findings")).to_series()
-    others = pl.concat([extras, finding_tokens(listed, details=True)])
-    once = others.with_columns(count=pl.lit(1, pl.UInt32))
-    counts = pl.concat([count_terms(records["text"]), once])
-    cells = counts.select("record", pl.col("token").rank("dense"), "count")
-    rows, columns, values = cells.to_numpy().astype(np.int32).T
-    shape = len(records), columns.max(initial=0) + 1
-    matrix = sp.csr_array((values.astype(float), (rows, columns)), shape)
-    return matrix[:, matrix[records["training"].to_numpy()].sum(axis=0) > 0]
+    findings = finding_terms(mark(listed, numbers), list(numbers), details=True)
+    parts = count_terms(records["text"]), Terms.of_lists(records["extras"]), findings
+    counts = Terms.joined(parts).counts
+    uses = np.bincount(counts[records["training"].to_numpy()].indices)
+    return counts[:, np.argsort(-uses, kind="stable")[: min(MOST_TERMS, np.count_nonzero(uses))]]

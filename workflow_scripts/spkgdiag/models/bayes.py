@@ -1,36 +1,41 @@
 """Bernoulli naive Bayes on present symptoms: hard to beat where symptoms are nearly independent."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import scipy.sparse as sp
-from scipy.special import log_softmax
 
-from spkgdiag.common.arrays import Floats, Integers, Mask
+from spkgdiag.common.arrays import Floats, Integers
+from spkgdiag.models.blend import normalised
 
 SMOOTHINGS = (0.02, 0.5)
 
 
-def bayes_opinions(
-    symptoms: sp.csr_array, training: Mask, labels: Integers, folds: Integers
-) -> Floats:
-    """Log-probabilities [smoothings, records, classes], from the training `labels` and `folds`.
+@dataclass(frozen=True)
+class Bayes:
+    weights: Floats
+    """[smoothings, symptoms, classes]"""
+    biases: Floats
+    """[smoothings, 1, classes]"""
 
-    A training record's come from the other folds, so never from its own label.
-    """
-    records = np.flatnonzero(training)
-    classes = sp.csr_array((np.ones(len(labels)), (np.arange(len(labels)), labels)))
-    opinions = np.zeros((len(SMOOTHINGS), len(training), classes.shape[1]), np.float32)
-    opinions[:, ~training] = _posteriors(symptoms[records], classes, symptoms[~training])
-    for held in (folds == fold for fold in np.unique(folds)):
-        seen = symptoms[records[~held]], classes[~held]
-        opinions[:, records[held]] = _posteriors(*seen, symptoms[records[held]])
-    return opinions
-
-
-def _posteriors(seen: sp.csr_array, classes: sp.csr_array, others: sp.csr_array) -> Floats:
-    counts, sizes = (seen.T @ classes).toarray(), classes.sum(axis=0)
-    is_known, logits = counts.any(axis=1, keepdims=True), []
-    for smoothing in SMOOTHINGS:
-        rates = (counts + smoothing) / (sizes + 2 * smoothing)
+    @classmethod
+    def fit(cls, symptoms: sp.csr_array, labels: Integers, classes: int) -> "Bayes":
+        counts, sizes = class_counts(symptoms, labels, classes), np.bincount(labels, None, classes)
+        smoothing = np.array(SMOOTHINGS)[:, None, None]
+        rates, is_known = (
+            (counts + smoothing) / (sizes + 2 * smoothing),
+            counts.any(axis=1)[:, None],
+        )
         yes, no = np.log(rates) * is_known, np.log1p(-rates) * is_known
-        logits.append(others @ (yes - no) + no.sum(axis=0) + np.log(sizes + smoothing))
-    return np.asarray(log_softmax(logits, axis=2))
+        return cls(yes - no, no.sum(axis=1, keepdims=True) + np.log(sizes + smoothing))
+
+    def opinions(self, symptoms: sp.csr_array) -> Floats:
+        """Log-probabilities [smoothings, records, classes]."""
+        logits = np.stack([symptoms @ weights for weights in self.weights]) + self.biases
+        return normalised(logits.astype(np.float32))
+
+
+def class_counts(symptoms: sp.csr_array, labels: Integers, classes: int) -> Floats:
+    """[symptoms, classes]: how many records have both."""
+    members = np.ones(len(labels)), (np.arange(len(labels)), labels)
+    return np.asarray((symptoms.T @ sp.csr_array(members, (len(labels), classes))).toarray())

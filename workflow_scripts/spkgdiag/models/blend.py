@@ -1,16 +1,16 @@
 """Weighing the network against simpler opinions, on training records that it did not learn from."""
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax
 
 from spkgdiag.common.arrays import Floats, Integers
 
 
 def fit_blend(opinions: Floats, labels: Integers) -> Floats:
     """The non-negative weights of log-probabilities [opinions, records, classes] that fit best."""
-    first = np.eye(len(opinions))[0]
-    on_truth = opinions[:, np.arange(len(labels)), labels].sum(axis=1, dtype=np.float64)
+    from scipy.optimize import minimize  # Slow to import, and prediction fits nothing.
+
+    first, opinions = np.eye(len(opinions))[0], opinions.astype(np.float64)
+    on_truth = opinions[:, np.arange(len(labels)), labels].sum(axis=1)
 
     def penalised_loss(weights: Floats) -> tuple[float, Floats]:
         blended = blend(opinions, weights)
@@ -26,4 +26,11 @@ def fit_blend(opinions: Floats, labels: Integers) -> Floats:
 
 def blend(opinions: Floats, weights: Floats) -> Floats:
     """Log-probabilities [records, classes]."""
-    return np.asarray(log_softmax(np.einsum("o,onc->nc", weights, opinions), axis=1))
+    return normalised(np.einsum("o,onc->nc", weights.astype(opinions.dtype), opinions))
+
+
+def normalised(logits: Floats) -> Floats:
+    """Log-probabilities, along the last axis. Importing scipy's would slow the command's start."""
+    shifted: Floats = logits - logits.max(axis=-1, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return shifted

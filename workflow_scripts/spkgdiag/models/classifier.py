@@ -12,10 +12,13 @@ import scipy.sparse as sp
 from spkgdiag.common.arrays import Floats
 from spkgdiag.common.documents import load_json, save_json
 from spkgdiag.common.files import reading, writing
+from spkgdiag.models.cases import look_up
+from spkgdiag.models.checkpoints import Checkpoints
 from spkgdiag.models.ensemble import Ensemble
 from spkgdiag.models.features import Features
 from spkgdiag.models.inputs import Inputs
-from spkgdiag.models.predictions import Predictions, number_classes
+from spkgdiag.models.past import Past
+from spkgdiag.models.predictions import Predictions
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.models.tokens import TokenSpace
 
@@ -33,15 +36,21 @@ class _Description:
 class Classifier:
     features: Features
     ensemble: Ensemble
-    classes: list[str]
     seeds: list[int]
+
+    @property
+    def classes(self) -> list[str]:
+        return self.features.past.classes
 
     def predict(
         self, records: pl.DataFrame, vectors: Floats, members: sp.csr_array, device: str
     ) -> Predictions:
-        """For the `records` outside training, whose subgraphs lie among the others."""
-        graph = self.features.graph(records, vectors, members)
-        scores, learned = self.ensemble.predict(graph, device)
+        """For the `records` outside training. `vectors` and `members` are of them all."""
+        tested = ~records["training"]
+        cases = self.features.cases(records.filter(tested), look_up(records, vectors))
+        graph = self.features.graph(cases, members[tested.to_numpy()])
+        logs, learned = self.ensemble.predict(graph, device)
+        scores = np.exp(logs, dtype=np.float32)
         return Predictions(scores, np.array(self.classes), np.array(self.seeds), learned)
 
     def save(self, description: Path, weights: Path) -> None:
@@ -56,7 +65,7 @@ class Classifier:
         save_json(description, described)
 
     @classmethod
-    def load(cls, description: Path, weights: Path) -> "Classifier":
+    def load(cls, description: Path, weights: Path, past: Past) -> "Classifier":
         about = load_json(description, _Description)
         with reading(weights):
             arrays = safetensors.numpy.load_file(weights)
@@ -64,8 +73,8 @@ class Classifier:
             {key.removeprefix(f"{n}."): a for key, a in arrays.items() if key.startswith(f"{n}.")}
             for n in range(about.stacks)
         ]
-        features = Features(about.recipe, about.tokens, arrays["whitening"])
-        return cls(features, Ensemble(about.recipe, stacks), about.classes, about.seeds)
+        features = Features(about.recipe, past, about.tokens, arrays["whitening"])
+        return cls(features, Ensemble(about.recipe, stacks), about.seeds)
 
 
 def train_classifier(
@@ -77,9 +86,13 @@ def train_classifier(
     device: str,
     workers: int = 1,
     inputs_type: type[Inputs] | None = None,
+    checkpoints: Checkpoints | None = None,
 ) -> Classifier:
-    features = Features.fit(records, vectors, recipe)
-    classes, labels = number_classes(records)
-    graph = features.graph(records, vectors, members)
-    ensemble = Ensemble.train(graph, labels, recipe, seeds, device, workers, inputs_type)
-    return Classifier(features, ensemble, classes.tolist(), list(seeds))
+    features, training = Features.fit(records, vectors, recipe), records["training"]
+    graph = features.graph(
+        features.past_cases(records.filter(training)), members[training.to_numpy()]
+    )
+    ensemble = Ensemble.train(
+        graph, features.past.labels, recipe, seeds, device, workers, inputs_type, checkpoints
+    )
+    return Classifier(features, ensemble, list(seeds))

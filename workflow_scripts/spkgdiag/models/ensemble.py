@@ -1,23 +1,24 @@
 """The trained networks of every seed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 import torch
 from torch import Generator
 
-from spkgdiag.common.arrays import Floats, Integers, Mask
+from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.models.blend import blend, fit_blend
+from spkgdiag.models.checkpoints import Checkpoints
 from spkgdiag.models.inputs import GatheredInputs, Inputs
-from spkgdiag.models.network import Network
+from spkgdiag.models.network import Batch, Network
 from spkgdiag.models.patient_graph import PatientGraph
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.models.seeds import map_stacks
-from spkgdiag.models.training import UNLABELLED, fit
+from spkgdiag.models.training import UNLABELLED, Trainer
 
-PREDICTION_BATCH = 256
+PREDICTION_BATCH = 512
 SEEDS_PER_CORE = 3  # Beyond this a step is more arithmetic than overhead.
 
 Weights = dict[str, Floats]
@@ -30,6 +31,8 @@ class Ensemble:
     """Each holds a network for each of a few seeds or, with folds, for each fold of one seed."""
     inputs_type: type[Inputs] | None = None
     """Another way to pass messages than the paper's."""
+    _networks: dict[str, list[Network]] = field(default_factory=dict, init=False, compare=False)
+    """By device, once they have been needed there."""
 
     @classmethod
     def train(
@@ -41,33 +44,35 @@ class Ensemble:
         device: str,
         workers: int = 1,
         inputs_type: type[Inputs] | None = None,
+        checkpoints: Checkpoints | None = None,
     ) -> "Ensemble":
-        """`labels` are the training records'."""
+        """`labels` are the centres'."""
         form = inputs_type or _mpnn_inputs(recipe)
         stack_size, workers = (SEEDS_PER_CORE, workers) if device == "cpu" else (len(seeds), 1)
         if form is not GatheredInputs or graph.tokens is not None or recipe.folds > 1:
             stack_size = 1  # Each seed's batch has its own number of nodes or tokens.
-        train = partial(_train_stack, form, graph, labels, recipe, device)
+        train = partial(_train_stack, form, graph, labels, recipe, device, checkpoints)
         return cls(recipe, map_stacks(train, seeds, stack_size, workers), inputs_type)
 
     def predict(self, graph: PatientGraph, device: str) -> tuple[Floats, Floats]:
-        """For the records outside training: probabilities [seeds, records, classes], and the
-        first network's patient vectors [records, width]."""
+        """Log-probabilities [seeds, centres, classes], and the first network's patient vectors
+        [centres, width]."""
         inputs = (self.inputs_type or _mpnn_inputs(self.recipe))(graph, device)
-        outputs = [self._predict_stack(dict(weights), inputs) for weights in self.stacks]
-        return np.concatenate([np.exp(logs, dtype=np.float32) for logs, _ in outputs]), outputs[0][
-            1
-        ]
-
-    def _predict_stack(self, weights: Weights, inputs: Inputs) -> tuple[Floats, Floats]:
-        graph, blending = inputs.graph, weights.pop("blend", None)
-        stacked, _, classes = weights["output"].shape
-        network = Network([Generator()] * stacked, graph, classes, self.recipe, inputs.layer_type)
-        network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
-        logs, vectors = _apply(network.to(inputs.device), inputs, ~graph.training)
-        if blending is not None:
-            logs = blend(_opinions(logs.mean(axis=0), graph, ~graph.training), blending)[None]
+        if device not in self._networks:
+            self._networks[device] = [self._network(stack, inputs) for stack in self.stacks]
+        logs, vectors = _apply(self._networks[device], inputs, self.recipe.folds > 1)
+        if self.recipe.folds > 1:
+            seeds = zip(logs, self.stacks, strict=True)
+            logs = np.stack([blend(_opinions(own, graph), stack["blend"]) for own, stack in seeds])
         return logs, vectors
+
+    def _network(self, weights: Weights, inputs: Inputs) -> Network:
+        stacked, _, classes = weights["output"].shape
+        network = Network(
+            [Generator()] * stacked, inputs.graph, classes, self.recipe, inputs.layer_type
+        )
+        network.load_state_dict({k: torch.tensor(a) for k, a in weights.items() if k != "blend"})
+        return network.to(inputs.device).eval()
 
 
 def _mpnn_inputs(recipe: Recipe) -> type[Inputs]:
@@ -84,39 +89,52 @@ def _train_stack(
     labels: Integers,
     recipe: Recipe,
     device: str,
+    checkpoints: Checkpoints | None,
     seeds: list[int],
 ) -> Weights:
     inputs, generators = form(graph, device), [Generator(device).manual_seed(s) for s in seeds]
-    taught, folds = labels[None], graph.folds
-    if folds is not None:
-        taught = np.where(folds == np.arange(recipe.folds)[:, None], UNLABELLED, labels)
+    taught = labels[None]
+    if graph.folds is not None:
+        taught = np.where(graph.folds == np.arange(recipe.folds)[:, None], UNLABELLED, labels)
     network = Network(
         generators * recipe.folds, graph, int(labels.max()) + 1, recipe, inputs.layer_type
     )
-    examples = torch.tensor(np.vstack([np.flatnonzero(graph.training), taught]), device=device)
-    fit(network.to(device), inputs, examples, recipe, generators)
+    examples = torch.tensor(np.vstack([np.arange(len(labels)), taught]), device=device)
+    Trainer(network.to(device), recipe, generators).fit(inputs, examples, checkpoints)
     weights = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
-    if folds is not None:
-        held_out = _apply(network, inputs, graph.training)[0][folds, np.arange(len(labels))]
-        weights["blend"] = fit_blend(_opinions(held_out, graph, graph.training), labels)
+    if graph.folds is not None:
+        (held_out,), _ = _apply([network.eval()], inputs, folded=True)
+        weights["blend"] = fit_blend(_opinions(held_out, graph), labels)
     return weights
 
 
-@torch.no_grad()
-def _apply(network: Network, inputs: Inputs, records: Mask) -> tuple[Floats, Floats]:
-    """Log-probabilities [networks, records, classes], and the first network's patient vectors."""
-    network.eval()
-    logs, vectors = [], []
-    for centres in torch.tensor(np.flatnonzero(records), device=inputs.device).split(
-        PREDICTION_BATCH
-    ):
-        patients = network.layer_outputs(batch := inputs.batch(centres[None]))[-1]
-        logs.append(network.classify(patients, batch).log_softmax(dim=2))
-        vectors.append(patients[0].clone())
+@torch.inference_mode()
+def _apply(networks: Sequence[Network], inputs: Inputs, folded: bool) -> tuple[Floats, Floats]:
+    """Log-probabilities [seeds, centres, classes], and the first network's patient vectors.
+
+    Where a stack is `folded` its networks are averaged, unless a centre has a fold of its own.
+    """
+    folds, logs, vectors = inputs.graph.folds, [], []
+    centres = torch.arange(inputs.graph.members.shape[0], device=inputs.device)
+    steps = centres[None].split(PREDICTION_BATCH, dim=1)
+    for step, batch in zip(steps, inputs.batches(steps), strict=True):
+        patients, each = zip(*(_forward(network, batch) for network in networks), strict=True)
+        if folds is not None:
+            own = torch.from_numpy(folds).to(step.device)[step], step - step[0, 0]
+            each = tuple(stack[own] for stack in each)
+        elif folded:
+            each = tuple(stack.mean(dim=0, keepdim=True) for stack in each)
+        logs.append(torch.cat(each))
+        vectors.append(patients[0][0].clone())
     return torch.cat(logs, dim=1).cpu().numpy(), torch.cat(vectors).cpu().numpy()
 
 
-def _opinions(networks: Floats, graph: PatientGraph, records: Mask) -> Floats:
+def _forward(network: Network, batch: Batch) -> tuple[torch.Tensor, torch.Tensor]:
+    patients = network.layer_outputs(batch)[-1]
+    return patients, network.classify(patients, batch).log_softmax(dim=2)
+
+
+def _opinions(networks: Floats, graph: PatientGraph) -> Floats:
     if graph.opinions is None:
         return networks[None]
-    return np.concatenate([networks[None], graph.opinions[:, records]])
+    return np.concatenate([networks[None], graph.opinions])

@@ -1,21 +1,24 @@
 """What a recipe makes of records. It is fitted on the training ones."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from spkgdiag.common.arrays import Floats
+from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.graph.index import patient_vectors
-from spkgdiag.models.bayes import bayes_opinions
-from spkgdiag.models.patient_graph import PatientGraph
-from spkgdiag.models.predictions import number_classes
+from spkgdiag.graph.subgraphs import NOBODY
+from spkgdiag.models.bayes import SMOOTHINGS, Bayes
+from spkgdiag.models.cases import Cases, Embed, Unseen
+from spkgdiag.models.past import Past
+from spkgdiag.models.patient_graph import PatientGraph, Patients
 from spkgdiag.models.recipes import Recipe
-from spkgdiag.models.tokens import TokenSpace, count_tokens
+from spkgdiag.models.tokens import TokenSpace
 from spkgdiag.models.whitening import fit_whitening, whiten
-from spkgdiag.records.findings import in_training, incidence, vocabulary
-from spkgdiag.records.schema import STATUSES
+from spkgdiag.records.marks import MENTIONED, PRESENT, mark, marked
 from spkgdiag.records.splits import cross_validation_folds
 
 WHITENED_LENGTH = 0.7
@@ -25,35 +28,94 @@ WHITENED_LENGTH = 0.7
 @dataclass(frozen=True)
 class Features:
     recipe: Recipe
+    past: Past
     tokens: TokenSpace
     whitening: Floats
 
     @classmethod
     def fit(cls, records: pl.DataFrame, vectors: Floats, recipe: Recipe) -> "Features":
         """`vectors` has a row for each symptom in the vocabulary of all the `records`."""
-        training = records.filter("training")
+        past = Past.of(records, vectors)
         whitening: Floats = np.zeros((0, 0))
         if recipe.whitened:
-            whitening = fit_whitening(vectors[in_training(records)], recipe.whitened)
-        tokens = TokenSpace.fit(count_tokens(training, recipe), training)
-        return cls(recipe, tokens, whitening)
+            whitening = fit_whitening(past.vectors, recipe.whitened)
+        tokens = TokenSpace.fit(records.filter("training"), past.marks, past.symptoms, recipe)
+        return cls(recipe, past, tokens, whitening)
 
-    def graph(self, records: pl.DataFrame, vectors: Floats, members: sp.csr_array) -> PatientGraph:
-        findings, training = records["findings"], records["training"].to_numpy()
-        names = vocabulary(findings)
-        present, *others = (incidence(findings, names, status) for status in STATUSES)
-        if self.recipe.whitened:
-            spread = WHITENED_LENGTH * whiten(vectors, self.whitening)
-            channels = [present, sum(others, present)] if self.recipe.details else [present]
-            dense = np.hstack([channel @ spread for channel in channels])
-        else:
-            dense = patient_vectors(present, vectors)
+    def cases(self, records: pl.DataFrame, embed: Embed) -> Cases:
+        """Of records outside training. Only unseen symptoms go to `embed`."""
+        numbers = self.past.numbers.copy()
+        marks = mark(records["findings"], numbers)
+        names = list(islice(numbers, len(self.past.numbers), None))
+        unseen = Unseen.place(names, embed, self.past.vectors)
+        return Cases(marks, self.tokens.count(records), unseen, np.full(len(records), NOBODY))
+
+    def past_cases(self, training: pl.DataFrame, rows: Integers | None = None) -> Cases:
+        """Of the training records, or some `rows`, given again for their text and extra inputs."""
+        rows = np.arange(len(training)) if rows is None else rows
+        unseen = Unseen.none(self.past.vectors)
+        return Cases(self.past.marks[rows], self.tokens.count(training[rows]), unseen, rows)
+
+    def graph(self, cases: Cases, members: sp.csr_array) -> PatientGraph:
         tokens = opinions = folds = None
         if self.tokens.tokens:
-            tokens = self.tokens.matrix(count_tokens(records, self.recipe), len(records))
-        if self.recipe.folds > 1:
-            labels, groups = number_classes(records)[1], records["group"].to_numpy()[training]
-            folds = cross_validation_folds(labels, groups, self.recipe.folds, seed=0)
-            if self.recipe.naive_bayes:
-                opinions = bayes_opinions(present, training, labels, folds)
-        return PatientGraph(present, dense, training, members, tokens, opinions, folds)
+            tokens = self.tokens.matrix(cases.terms, cases.placed, self._symptom_tokens)
+        if self.recipe.folds > 1 and cases.are_past:
+            folds = self.folds[cases.own]
+        if self.recipe.naive_bayes:
+            opinions = self._opinions(marked(cases.placed, PRESENT), folds)
+        centres = self._patients(cases.marks, cases.unseen.vectors)
+        return PatientGraph(centres, self.senders, members, tokens, opinions, folds)
+
+    @cached_property
+    def senders(self) -> Patients:
+        return self._patients(self.past.marks, self.past.vectors[:0])
+
+    @cached_property
+    def folds(self) -> Integers:
+        """Of the training records. A patient's visits and repeats share one."""
+        groups = self.past.table["group"].to_numpy()
+        return cross_validation_folds(self.past.labels, groups, self.recipe.folds, seed=0)
+
+    def _patients(self, marks: sp.csr_array, unseen: Floats) -> Patients:
+        present, spread = marked(marks, PRESENT), self._known_spread
+        if len(unseen):
+            spread = np.vstack([spread, self._spread(unseen)])
+        if not self.recipe.whitened:
+            vectors = patient_vectors(present, spread)
+        elif self.recipe.details:
+            vectors = np.hstack([present @ spread, marked(marks, MENTIONED) @ spread])
+        else:
+            vectors = present @ spread
+        return Patients(present[:, : len(self.past.vectors)] if len(unseen) else present, vectors)
+
+    def _spread(self, vectors: Floats) -> Floats:
+        return (
+            WHITENED_LENGTH * whiten(vectors, self.whitening) if self.recipe.whitened else vectors
+        )
+
+    def _opinions(self, present: sp.csr_array, folds: Integers | None) -> Floats:
+        if folds is None:
+            return self._bayes.opinions(present)
+        opinions = np.empty((len(SMOOTHINGS), len(folds), len(self.past.classes)), np.float32)
+        for fold, bayes in enumerate(self._bayes_without_fold):
+            opinions[:, folds == fold] = bayes.opinions(present[folds == fold])
+        return opinions
+
+    @cached_property
+    def _known_spread(self) -> Floats:
+        return self._spread(self.past.vectors)
+
+    @cached_property
+    def _symptom_tokens(self) -> Integers:
+        return self.tokens.of_symptoms(self.past.symptoms)
+
+    @cached_property
+    def _bayes(self) -> Bayes:
+        return Bayes.fit(self.senders.symptoms, self.past.labels, len(self.past.classes))
+
+    @cached_property
+    def _bayes_without_fold(self) -> list[Bayes]:
+        symptoms, labels, classes = self.senders.symptoms, self.past.labels, len(self.past.classes)
+        others = (self.folds != fold for fold in range(self.recipe.folds))
+        return [Bayes.fit(symptoms[seen], labels[seen], classes) for seen in others]

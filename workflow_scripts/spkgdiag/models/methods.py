@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 MethodName = Literal[
-    "tuned", "paper", "tuned_annotations", "tuned_no_names",
+    "tuned", "paper", "asking", "tuned_annotations", "tuned_no_names",
     "logistic", "naive_bayes", "boosting", "tfidf_lr", "svm_exp", "svm_exp_imp",
     "bilstm", "cnn_attention", "transformer",
 ]  # fmt: skip
@@ -15,7 +15,7 @@ MethodName = Literal[
 class Variant:
     """A recipe with something changed, to see what that something is worth."""
 
-    recipe: Literal["tuned", "ablation"] = "tuned"
+    recipe: Literal["tuned", "paper", "ablation"] = "tuned"
     changes: dict[str, Any] = field(default_factory=dict)
     layer: Literal["mpnn", "gcn", "gat"] = "mpnn"
     graph: Literal["sampled", "whole", "random", "none"] = "sampled"
@@ -28,7 +28,7 @@ class Variant:
 @dataclass(frozen=True)
 class Method:
     title: str
-    kind: Literal["network", "variant", "baseline", "rival"]
+    kind: Literal["network", "asking", "variant", "baseline", "rival"]
     input: str
     tables: tuple[int, ...] = (1, 2)
     """Table 1 is of the benchmarks, Table 2 of users' datasets, Table 3 the ablation."""
@@ -46,9 +46,15 @@ _TEXT = "the text, or else all findings"
 
 METHODS: dict[str, Method] = {
     "tuned": Method("SPKGDiag (tuned)", "network", _ALL),
-    "paper": Method("SPKGDiag (paper recipe)", "network", "present findings"),
+    "paper": Method(
+        "SPKGDiag (paper recipe)", "network", "present findings", variant=Variant("paper"),
+    ),
+    "asking": Method(
+        "SPKGDiag (tuned), 20 questions", "asking", "explicit findings, then answers", (1,),
+        "asks questions",
+    ),
     "tuned_annotations": Method(
-        "Tuned, findings alone", "variant", "all findings", (1,),
+        "Tuned, findings alone", "network", "all findings", (1,),
         variant=Variant(changes={"wording": False}),
     ),
     "tuned_no_names": Method(

@@ -8,7 +8,7 @@ from torch import Generator, Tensor, nn
 from torch.nn import functional
 
 from spkgdiag.models.patient_graph import PatientGraph
-from spkgdiag.models.recipes import Recipe
+from spkgdiag.models.recipes import MOST_TOKEN_VECTORS, Recipe
 from spkgdiag.models.stacked import StackedBatchNorm, uniform_weights
 
 Dropout = Callable[[Tensor], Tensor]
@@ -28,6 +28,10 @@ class Bags(NamedTuple):
             self.tokens, table.flatten(1), self.offsets, mode="sum", per_sample_weights=self.weights
         )
         return sums.view(-1, *table.shape[1:]).transpose(0, 1)
+
+    def first(self, count: int) -> "Bags":
+        """As if only the first tokens existed. No size changes, which would need the host."""
+        return Bags(self.tokens % count, self.offsets, self.weights * (self.tokens < count))
 
 
 class Batch(NamedTuple):
@@ -68,9 +72,9 @@ class Network(nn.Module):
     ) -> None:
         super().__init__()
         seeds, width, depth = len(generators), recipe.width, range(recipe.layers)
-        features = graph.vectors.shape[1]
+        features = graph.centres.vectors.shape[1]
         tokens = 0 if graph.tokens is None else graph.tokens.shape[1]
-        fan_in = max(1, features + tokens)
+        fan_in = max(1, features + min(tokens, MOST_TOKEN_VECTORS))
         self.projection = uniform_weights(generators, fan_in, features + 1, width)
         self.layers = nn.ModuleList(layer_type(generators, width) for _ in depth)
         self.norms = nn.ModuleList(StackedBatchNorm(seeds, width) for _ in depth)
@@ -79,17 +83,19 @@ class Network(nn.Module):
         self.output = uniform_weights(generators, width, width, classes)
         self.output_bias = uniform_weights(generators, width, 1, classes)
         if tokens:
-            vectors = uniform_weights(generators, fan_in, tokens, width).detach()
-            self.token_vectors = nn.Parameter(vectors.transpose(0, 1).contiguous())
+            vectors = uniform_weights(generators, fan_in, min(tokens, MOST_TOKEN_VECTORS), width)
+            self.token_vectors = nn.Parameter(vectors.detach().transpose(0, 1).contiguous())
             self.token_votes = nn.Parameter(torch.zeros(tokens, seeds, classes))
 
     def layer_outputs(self, batch: Batch, dropout: Dropout = no_dropout) -> list[Tensor]:
         """The centre patients' vectors after each layer, each [seeds, centres, width]."""
         features = batch.features.expand(len(self.projection), -1, -1)
         x, outputs = torch.bmm(features, self.projection), []
-        if batch.tokens:
+        if bags := batch.tokens:
+            if len(self.token_vectors) < len(self.token_votes):
+                bags = bags.first(len(self.token_vectors))
             centres = slice(0, batch.centres * batch.stride, batch.stride)
-            x[:, centres] += batch.tokens.sum(self.token_vectors)
+            x[:, centres] += bags.sum(self.token_vectors)
         for layer, norm in zip(self.layers, self.norms, strict=True):
             x = dropout(norm(layer(x, *batch.structure), batch.centres))
             outputs.append(x if x.shape[1] == batch.centres else x[:, : batch.centres])

@@ -24,6 +24,7 @@ class Optimiser(ABC):
         self._parameters = list(parameters)
         self._squares = [torch.zeros_like(parameter) for parameter in self._parameters]
         self._steps = [torch.zeros((), device=parameter.device) for parameter in self._parameters]
+        self.state = [*self._squares, *self._steps]
 
     def descend(self, loss: Tensor, rate: float) -> None:
         gradients = [each.contiguous() for each in torch.autograd.grad(loss, self._parameters)]
@@ -44,6 +45,7 @@ class AdamW(Optimiser):
     def __init__(self, parameters: Iterable[Tensor]) -> None:
         super().__init__(parameters)
         self._means = [torch.zeros_like(parameter) for parameter in self._parameters]
+        self.state += self._means
 
     def _update(self, gradients: list[Tensor], rate: float) -> None:
         adamw(

@@ -1,26 +1,32 @@
-"""Records as arrays: all that the network's training reads."""
+"""Records as arrays: all that the network reads."""
 
 from dataclasses import dataclass
 
 import scipy.sparse as sp
 
-from spkgdiag.common.arrays import Floats, Integers, Mask
+from spkgdiag.common.arrays import Floats, Integers
 
 
 @dataclass(frozen=True)
-class PatientGraph:
-    """Arrays have a row for each record, training or not."""
-
+class Patients:
     symptoms: sp.csr_array
     """The present symptoms, which link patients."""
     vectors: Floats
     """What a patient starts from, and sends to others."""
-    training: Mask
+
+
+@dataclass(frozen=True)
+class PatientGraph:
+    """The centres are those to train on or to predict. All but `past` has a row for each."""
+
+    centres: Patients
+    past: Patients
+    """The training patients, who alone send messages."""
     members: sp.csr_array
-    """The subgraph: an entry for each training patient in it, holding its message's weight."""
+    """The subgraph: an entry for each past patient in it, holding its message's weight."""
     tokens: sp.csr_array | None = None
     """What a patient keeps to themselves: findings by identity, extra inputs, wording."""
     opinions: Floats | None = None
-    """Simpler models' log-probabilities [models, records, classes], to blend with."""
+    """Simpler models' log-probabilities [models, centres, classes], to blend with."""
     folds: Integers | None = None
-    """Of the training records alone. A patient's visits and repeats share one."""
+    """Where the centres are training records: whatever judges one has not learnt from its fold."""

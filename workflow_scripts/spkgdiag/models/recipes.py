@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+MOST_TOKEN_VECTORS = 2**14
+"""Every token has a vote, but only so many of the commonest have a vector. They come first."""
+
 
 @dataclass(frozen=True)
 class Reading:

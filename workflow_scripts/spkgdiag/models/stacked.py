@@ -48,15 +48,14 @@ class StackedDropout:
 
     def __init__(self, generators: Sequence[Generator], rate: float) -> None:
         self._generators, self._rate = generators, rate
-        self._reserve = torch.empty(len(generators), 0)
-        self._used = 0
+        self.reserve = torch.empty(len(generators), 0, device=generators[0].device)
 
     def __call__(self, x: Tensor) -> Tensor:
         size = x.shape[1] * x.shape[2]
-        if self._used + size > self._reserve.shape[1]:
-            self._reserve, self._used = self._draw(max(size, MASK_RESERVE)), 0
-        self._used += size
-        return x * self._reserve[:, self._used - size : self._used].view_as(x)
+        if size > self.reserve.shape[1]:
+            self.reserve = self._draw(max(size, MASK_RESERVE))
+        mask, self.reserve = self.reserve.split_with_sizes([size, self.reserve.shape[1] - size], 1)
+        return x * mask.view_as(x)
 
     def _draw(self, size: int) -> Tensor:
         draws = [torch.rand(size, generator=each, device=each.device) for each in self._generators]

@@ -1,20 +1,36 @@
 """Records as weighted tokens: findings, extra inputs and wording."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
+from spkgdiag.common.arrays import Floats, Integers, Mask
 from spkgdiag.common.privacy import MIN_PATIENTS
-from spkgdiag.models.recipes import Reading
-from spkgdiag.models.wording import count_terms, patients_words
-from spkgdiag.records.findings import flatten, last_words
+from spkgdiag.models.recipes import MOST_TOKEN_VECTORS, Reading
+from spkgdiag.models.wording import Terms, count_terms, patients_words
+from spkgdiag.records import marks as bits
+from spkgdiag.records.marks import marked, numbered, owners
 
 WORDING_LENGTH = 5.0
 """The length of a record's wording vector, where each finding adds 1 on its own axis."""
 TYPICAL_LENGTH = 2.5
 """Each record's length is pulled halfway to this, on a log scale."""
+MOST_TERMS = 2**16
+"""Of the terms of wording and extra inputs, those that the most patients used are kept."""
+
+CHANNELS = {
+    "present": bits.PRESENT,
+    "absent": bits.ABSENT,
+    "uncertain": bits.UNCERTAIN,
+    "mentioned": bits.MENTIONED,
+    "volunteered": bits.VOLUNTEERED,
+    "asked": bits.ASKED,
+}
+_CHANNEL_BITS = np.array(list(CHANNELS.values()), np.uint8)
 
 
 @dataclass(frozen=True)
@@ -25,70 +41,105 @@ class TokenSpace:
     idf: list[float]
 
     @classmethod
-    def fit(cls, counts: pl.DataFrame, records: pl.DataFrame) -> "TokenSpace":
+    def fit(
+        cls, training: pl.DataFrame, marks: sp.csr_array, symptoms: Sequence[str], reading: Reading
+    ) -> "TokenSpace":
         """Patients' own words are kept only where enough of them used the same."""
-        training = records.select("group", "training").with_row_index("record").filter("training")
-        kept = (
-            counts.join(training, on="record")
-            .group_by("token", "kind")
-            .agg(
-                patients=pl.col("group").n_unique(),
-                idf=((1 + len(training)) / (1 + pl.len())).log(),
-            )
-            .filter((pl.col("kind") == "finding") | (pl.col("patients") >= MIN_PATIENTS))
-            .sort("token")
+        terms, groups = (
+            _terms(training, reading.wording),
+            training["group"].rank("dense").to_numpy(),
         )
-        return cls(kept["token"].to_list(), (1 + kept["idf"]).to_list())
+        visits = sp.csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))))
+        patients, records = _uses(visits @ terms.counts), _uses(terms.counts)
+        shared = np.flatnonzero(patients >= MIN_PATIENTS)
+        ranked = sorted(shared, key=lambda term: (-patients[term], terms.names[term]))
+        uses = {terms.names[term]: records[term] for term in ranked[:MOST_TERMS]}
+        if reading.identity:
+            found = finding_terms(marks, symptoms, reading.details)
+            uses |= {name: n for name, n in zip(found.names, _uses(found.counts), strict=True) if n}
+        by_use = sorted(uses, key=lambda token: (-uses[token], token))
+        tokens = sorted(by_use[:MOST_TOKEN_VECTORS]) + sorted(by_use[MOST_TOKEN_VECTORS:])
+        idf = 1 + np.log((1 + len(training)) / (1 + np.array([uses[token] for token in tokens])))
+        return cls(tokens, idf.tolist())
 
-    def matrix(self, counts: pl.DataFrame, records: int) -> sp.csr_array:
-        columns = pl.DataFrame(vars(self), {"tokens": pl.String, "idf": pl.Float64})
-        cells = counts.join(columns.with_row_index("column"), left_on="token", right_on="tokens")
-        is_wording = pl.col("kind") == "wording"
-        tf_idf = pl.when(is_wording).then((1 + pl.col("count").log()) * pl.col("idf"))
-        weight = (WORDING_LENGTH * tf_idf / _length(tf_idf)).fill_null(1)
-        cells = cells.sort("record", "column").with_columns(weight=weight)
-        evened = pl.col("weight") * (TYPICAL_LENGTH / _length(pl.col("weight"))).sqrt()
-        weights = cells.select(evened.cast(pl.Float32)).to_series().to_numpy()
-        coordinates = tuple(
-            cells[axis].to_numpy().astype(np.int32) for axis in ("record", "column")
-        )
-        return sp.csr_array((weights, coordinates), shape=(records, len(self.tokens)))
+    @cached_property
+    def reads_wording(self) -> bool:
+        return bool(self._is_wording.any())
+
+    def count(self, records: pl.DataFrame) -> sp.csr_array:
+        """Records by tokens: how often each has those of wording and extra inputs."""
+        worded = self.reads_wording and records["text"].count() > 0
+        if not worded and not records["extras"].list.len().sum():
+            return sp.csr_array((len(records), len(self.tokens)), dtype=np.float32)
+        names, counts = _terms(records, worded)
+        columns = np.array([self._numbers.get(name, -1) for name in names], np.int32)
+        known = np.flatnonzero(columns >= 0).astype(np.int32)
+        cells = np.ones(len(known), np.float32), (known, columns[known])
+        return counts @ sp.csr_array(cells, (len(names), len(self.tokens)))
+
+    def of_symptoms(self, symptoms: Sequence[str]) -> Integers:
+        """[symptoms, channels]: each one's token, or -1."""
+        columns = [
+            self._numbers.get(f"{c}:{symptom}", -1) for symptom in symptoms for c in CHANNELS
+        ]
+        return np.array(columns, np.int32).reshape(-1, len(CHANNELS))
+
+    def matrix(self, counts: sp.csr_array, marks: sp.csr_array, columns: Integers) -> sp.csr_array:
+        """Records by tokens, from what `count` and `of_symptoms` give."""
+        tokens = columns[marks.indices]
+        cells, channels = ((tokens >= 0) & (marks.data[:, None] & _CHANNEL_BITS > 0)).nonzero()
+        places = owners(marks)[cells].astype(np.int32), tokens[cells, channels]
+        matrix = sp.csr_array((np.ones(len(cells), np.float32), places), counts.shape)
+        if counts.nnz:
+            matrix = (matrix + self._weigh(counts)).sorted_indices()
+        matrix.data *= np.sqrt(TYPICAL_LENGTH / _row_lengths(matrix, matrix.data))
+        return matrix
+
+    def _weigh(self, counts: sp.csr_array) -> sp.csr_array:
+        is_wording = self._is_wording[counts.indices]
+        tf_idf = (1 + np.log(counts.data)) * self._idf[counts.indices] * is_wording
+        tf_idf *= WORDING_LENGTH / _row_lengths(counts, tf_idf)
+        tf_idf[~is_wording] = 1
+        return sp.csr_array((tf_idf, counts.indices, counts.indptr), counts.shape)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return numbered(self.tokens)
+
+    @cached_property
+    def _idf(self) -> Floats:
+        return np.array(self.idf, np.float32)
+
+    @cached_property
+    def _is_wording(self) -> Mask:
+        return np.array([t.startswith(("word:", "pair:", "piece:")) for t in self.tokens], bool)
 
 
-def count_tokens(records: pl.DataFrame, reading: Reading) -> pl.DataFrame:
-    """The `count` of each `token` in each `record`, with its `kind`."""
-    extras = records.select("extras").with_row_index("record").explode("extras").drop_nulls()
-    parts = {"extra": extras.select("record", token=pl.format("extra:{}", "extras"))}
-    if reading.identity:
-        parts["finding"] = finding_tokens(records["findings"], reading.details)
-    counts = [
-        part.with_columns(count=pl.lit(1, pl.UInt32), kind=pl.lit(k)) for k, part in parts.items()
-    ]
-    if reading.wording:
-        terms = count_terms(patients_words(records["text"]))
-        counts.append(terms.with_columns(kind=pl.lit("wording")))
-    return pl.concat(counts)
-
-
-def finding_tokens(findings: pl.Series, details: bool) -> pl.DataFrame:
+def finding_terms(marks: sp.csr_array, symptoms: Sequence[str], details: bool) -> Terms:
     """Each present symptom; with `details`, also the other statuses and how each came up."""
-    stated = flatten(findings)
-    last = last_words(stated)
-    channels = {"present": last.filter(status="present")}
-    if details:
-        channels |= {
-            "absent": last.filter(status="absent"),
-            "uncertain": last.filter(status="uncertain"),
-            "mentioned": last,
-            "volunteered": stated.filter(source="explicit", status="present"),
-            "asked": stated.filter(source="implicit"),
-        }
-    tokens = (
-        rows.select("record", token=f"{name}:" + pl.col("symptom"))
-        for name, rows in channels.items()
+    return Terms.joined(
+        [
+            Terms(
+                [f"{channel}:{symptom}" for symptom in symptoms], marked(marks, CHANNELS[channel])
+            )
+            for channel in (CHANNELS if details else ["present"])
+        ]
     )
-    return pl.concat(tokens).unique(maintain_order=True)
 
 
-def _length(weights: pl.Expr) -> pl.Expr:
-    return weights.pow(2).sum().over("record").sqrt()
+def _terms(records: pl.DataFrame, wording: bool) -> Terms:
+    extras = Terms.of_lists(records["extras"], "extra:")
+    if not wording:
+        return extras
+    return Terms.joined([extras, count_terms(patients_words(records["text"]))])
+
+
+def _uses(counts: sp.csr_array) -> Integers:
+    return np.bincount(counts.indices, minlength=counts.shape[1])
+
+
+def _row_lengths(pattern: sp.csr_array, values: Floats) -> Floats:
+    """For each stored cell, the length of its row of `values`."""
+    sizes = np.diff(pattern.indptr)
+    squares = np.add.reduceat(values**2, pattern.indptr[:-1][sizes > 0])
+    return np.repeat(np.sqrt(squares).clip(min=1e-12), sizes[sizes > 0])

@@ -17,7 +17,8 @@ def fit_whitening(vectors: Floats, dimensions: int) -> Floats:
 
 
 def whiten(vectors: Floats, whitening: Floats) -> Floats:
-    """Unit vectors."""
+    """Unit vectors, but zero for a symptom that has no vector."""
     mapped: Floats = vectors @ whitening[:-1] + whitening[-1]
     mapped /= np.linalg.norm(mapped, axis=1, keepdims=True).clip(min=1e-12)
+    mapped *= vectors.any(axis=1, keepdims=True)
     return mapped.astype(np.float32)
