@@ -32,6 +32,7 @@ include: "rules/sample.smk"
 include: "rules/train.smk"
 include: "rules/evaluate.smk"
 include: "rules/model.smk"
+include: "rules/inquiry.smk"
 include: "rules/cross_validate.smk"
 include: "rules/tables.smk"
 include: "rules/report.smk"
@@ -44,7 +45,7 @@ rule all:
 
 
 onstart:
-    RUN.start()
+    RUN.start(on_cluster=workflow.non_local_exec)
 
 
 onsuccess:

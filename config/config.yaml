@@ -4,9 +4,14 @@
 
 seeds: [0, 1, 2, 3, 4] # One model each; the tables give the mean.
 # The rows to measure. Table 2 can also have bilstm, cnn_attention and transformer.
-methods: [tuned, paper, tuned_annotations, tuned_no_names, logistic, naive_bayes, boosting, tfidf_lr, svm_exp, svm_exp_imp]
+methods: [tuned, paper, asking, tuned_annotations, tuned_no_names, logistic, naive_bayes, boosting, tfidf_lr, svm_exp, svm_exp_imp]
 device: auto # auto, cpu or cuda. auto takes CUDA when there is one.
 cache_dir: cache # LLM replies, embeddings and downloads, shared by datasets and runs.
+checkpoint_seconds: 60 # Training saves its state this often, and a stopped job resumes from it.
+
+shards: # Jobs that a stage is split into, for a cluster. The results are the same for any number.
+  extract: 1 # Each has the LLM's whole rate limit, so divide that by this.
+  sample: 1 # Of the neighbour search.
 
 benchmarks: # The columns of Table 1.
   names: [mz4, mz10, dxy, synthetic] # Which to measure.

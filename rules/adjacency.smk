@@ -10,8 +10,7 @@ rule adjacency:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **needs(),
     params:
         **JOBS.params("adjacency"),
     shell:
@@ -30,8 +29,7 @@ rule whole_adjacency:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=round(500 + 2000 * CONFIG.adjacency.max_gb),
-        runtime=30,
+        **needs(mem_mb=round(500 + 2000 * CONFIG.adjacency.max_gb), minutes=30),
     params:
         **JOBS.params("whole_adjacency", max_gb=CONFIG.adjacency.max_gb),
     shell:

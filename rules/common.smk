@@ -7,8 +7,9 @@ from spkgdiag.common.errors import InputError
 from spkgdiag.models.methods import METHODS
 from spkgdiag.models.recipes import Reading
 from spkgdiag.records.catalogue import BENCHMARKS, dataset_title
-from spkgdiag.records.settings import EXAMPLE_FILE
+from spkgdiag.records.settings import EXAMPLE_FILE, Columns
 from spkgdiag.records.sources import input_files
+from spkgdiag.workflow.resources import needs
 from spkgdiag.workflow.run_events import Run, stop
 from spkgdiag.workflow.wiring import Jobs
 
@@ -19,11 +20,37 @@ JOBS = Jobs(
     python="python" if IN_CONDA else sys.executable,
     scripts=ROOT / "workflow_scripts",
     # Hashes fix the benchmarks, wherever they come from.
-    untracked={"cache_dir": CONFIG.cache_dir, **vars(CONFIG.benchmarks)},
+    untracked={
+        "cache_dir": CONFIG.cache_dir,
+        "checkpoint_seconds": CONFIG.checkpoint_seconds,
+        **vars(CONFIG.benchmarks),
+    },
 )
 # --cores may promise more than the machine has.
 MANY_THREADS = min(8, os.cpu_count())
 SAVED = "tuned" if "tuned" in CONFIG.methods else "paper"
+GPUS = int(CONFIG.device != "cpu")
+GPU_ENV = "../envs/gpu.yaml" if GPUS else "../envs/cpu.yaml"
+
+
+scattergather:
+    **vars(CONFIG.shards),
+
+
+# Compute nodes often have no network, so jobs that call a service stay where Snakemake runs.
+if CONFIG.extraction.extractor == "llm":
+
+    localrules:
+        extract_shard,
+        score_extraction,
+        cross_validate,
+
+
+if CONFIG.embedding.provider != "local":
+
+    localrules:
+        embed,
+        cross_validate,
 
 
 def one_of(names):
@@ -76,14 +103,23 @@ def baseline_inputs(wildcards):
     return Reading(tuned.identity, tuned.details, tuned.wording)
 
 
-def predictions_file(wildcards):
-    method, benchmark = wildcards.method, BENCHMARKS.get(wildcards.dataset)
+def method_folder(dataset, method):
+    benchmark = BENCHMARKS.get(dataset)
     if method == "tuned_annotations" and benchmark and not benchmark.has_text:
         method = "tuned"  # Without text they are one model.
-    return f"results/{wildcards.dataset}/methods/{method}/predictions.npz"
+    return f"results/{dataset}/methods/{method}"
+
+
+def predictions_file(wildcards):
+    return f"{method_folder(wildcards.dataset, wildcards.method)}/predictions.npz"
+
+
+def wordless_classifier(wildcards):
+    folder = method_folder(wildcards.dataset, "tuned_annotations")
+    return {"classifier": f"{folder}/classifier.json", "weights": f"{folder}/weights.safetensors"}
 
 
 def about(wildcards):
     method = METHODS[wildcards.method]
-    encoder = CONFIG.embedding.model if method.kind in ("network", "variant") else None
+    encoder = CONFIG.embedding.model if method.kind not in ("baseline", "rival") else None
     return {"setting": method.setting, "encoder": encoder, "input": method.input}

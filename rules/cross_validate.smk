@@ -9,11 +9,11 @@ rule cross_validate:
     log:
         "results/logs/{dataset}/cross_validate_{repeat}.log",
     conda:
-        "../envs/cpu.yaml"
+        GPU_ENV
     threads: 1
     resources:
-        mem_mb=3000,
-        runtime=240,
+        **needs(mem_mb=3000, minutes=240, per_mb=100),
+        gpu=GPUS,
     params:
         **JOBS.params(
             "cross_validate",
@@ -45,8 +45,7 @@ rule cross_validation_tables:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **needs(),
     params:
         **JOBS.params("cross_validation_tables"),
     shell:

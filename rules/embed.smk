@@ -7,11 +7,11 @@ rule embed:
     log:
         "results/logs/{dataset}/embed.log",
     conda:
-        "../envs/cpu.yaml"
+        GPU_ENV
     threads: MANY_THREADS
     resources:
-        mem_mb=2500,
-        runtime=30,
+        **needs(mem_mb=2500, minutes=30, per_mb=20),
+        gpu=GPUS if CONFIG.embedding.provider == "local" else 0,
     params:
         **JOBS.params("embed", embedding=CONFIG.embedding, device=CONFIG.device),
     shell:

@@ -14,8 +14,7 @@ rule evaluate:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **needs(per_mb=20),
     params:
         **JOBS.params(
             "evaluate",
@@ -33,7 +32,7 @@ rule audit:
         records=rules.ingest.output.records,
         test_labels=rules.ingest.output.test_labels,
         findings=rules.extract.output.findings,
-        reader=rules.extract.output.reader,
+        reader=rules.fit_reader.output.reader,
     output:
         report="results/{dataset}/audit.json",
     log:
@@ -42,8 +41,7 @@ rule audit:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needs(mem_mb=2000, per_mb=150),
     params:
         **JOBS.params("audit"),
     shell:

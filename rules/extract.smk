@@ -1,21 +1,58 @@
-rule extract:
-    """Cut the verdict from each record, and list its findings."""
+rule fit_reader:
+    """Learn disease names, symptom names and recurring phrases from the training records."""
     input:
         unpack(lexicon_file),
         records=rules.ingest.output.records,
     output:
-        findings="results/{dataset}/findings.parquet",
         reader="results/{dataset}/reader.json",
+    log:
+        "results/logs/{dataset}/fit_reader.log",
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        **needs(),
+    params:
+        **JOBS.params("fit_reader", extraction=CONFIG.extraction.in_use(), aliases=aliases),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule extract_shard:
+    """Cut the verdict from a share of the records, and list their findings."""
+    input:
+        records=rules.ingest.output.records,
+        reader=rules.fit_reader.output.reader,
+    output:
+        shard="results/{dataset}/shards/findings_{scatteritem}.parquet",
+    log:
+        "results/logs/{dataset}/extract_{scatteritem}.log",
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        **needs(minutes=30),
+    params:
+        **JOBS.params("extract_shard", extraction=CONFIG.extraction.in_use()),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule extract:
+    """Gather every record's findings."""
+    input:
+        shards=gather.extract("results/{{dataset}}/shards/findings_{scatteritem}.parquet"),
+    output:
+        findings="results/{dataset}/findings.parquet",
     log:
         "results/logs/{dataset}/extract.log",
     conda:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=1500,
+        **needs(),
     params:
-        **JOBS.params("extract", extraction=CONFIG.extraction.in_use(), aliases=aliases),
+        **JOBS.params("extract"),
     shell:
         "{params.command} {log:q}"
 
@@ -23,8 +60,8 @@ rule extract:
 rule estimate_dataset:
     """Count the requests and tokens that an LLM would be sent."""
     input:
-        unpack(lexicon_file),
         records=rules.ingest.output.records,
+        reader=rules.fit_reader.output.reader,
     output:
         estimate=temp("results/{dataset}/estimate"),
     log:
@@ -33,10 +70,9 @@ rule estimate_dataset:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needs(),
     params:
-        **JOBS.params("estimate", extraction=CONFIG.extraction.in_use(), aliases=aliases),
+        **JOBS.params("estimate"),
     shell:
         "{params.command} {log:q}"
 
@@ -50,8 +86,8 @@ rule estimate:
 rule score_extraction:
     """Optional: score the extractor against the dataset's annotations."""
     input:
-        unpack(lexicon_file),
         records=rules.ingest.output.records,
+        reader=rules.fit_reader.output.reader,
     output:
         scores="results/{dataset}/extraction_scores.csv",
     log:
@@ -60,10 +96,9 @@ rule score_extraction:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=1500,
+        **needs(minutes=30),
     params:
-        **JOBS.params("score_extraction", extraction=CONFIG.extraction.in_use(), aliases=aliases),
+        **JOBS.params("score_extraction", extraction=CONFIG.extraction.in_use()),
     shell:
         "{params.command} {log:q}"
 
@@ -80,8 +115,7 @@ rule triples:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **needs(),
     params:
         **JOBS.params("triples"),
     shell:

@@ -9,8 +9,7 @@ rule fetch:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        **needs(),
     params:
         **JOBS.params("fetch"),
     shell:
@@ -27,8 +26,7 @@ rule example:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **needs(),
     params:
         **JOBS.params("example"),
     shell:
@@ -50,8 +48,7 @@ rule ingest:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needs(mem_mb=2000),
     params:
         **JOBS.params("ingest", source=source),
     shell:

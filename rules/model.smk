@@ -1,8 +1,8 @@
 rule save_model:
-    """Gather all that prediction needs into one folder."""
+    """Calibrate the classifier, and gather all that prediction needs into one folder."""
     input:
         findings=rules.extract.output.findings,
-        reader=rules.extract.output.reader,
+        reader=rules.fit_reader.output.reader,
         embeddings=rules.embed.output.embeddings,
         subgraphs=rules.sample.output.subgraphs,
         classifier=f"results/{{dataset}}/methods/{SAVED}/classifier.json",
@@ -16,9 +16,55 @@ rule save_model:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needs(mem_mb=2000, minutes=30, per_mb=10),
     params:
-        **JOBS.params("save_model", embedding=CONFIG.embedding, sampling=CONFIG.sampling),
+        **JOBS.params(
+            "save_model",
+            columns=lambda w: Columns.of(source(w)),
+            embedding=CONFIG.embedding,
+            sampling=CONFIG.sampling,
+        ),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule assess_model:
+    """Check the saved model's probabilities, conformal sets and reasons on the test records."""
+    input:
+        model=rules.save_model.output.folder,
+        findings=rules.extract.output.findings,
+        embeddings=rules.embed.output.embeddings,
+        test_labels=rules.ingest.output.test_labels,
+    output:
+        checks="results/{dataset}/model_checks.parquet",
+    log:
+        "results/logs/{dataset}/assess_model.log",
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        **needs(mem_mb=2000, minutes=30, per_mb=30),
+    params:
+        **JOBS.params("assess_model", dataset_title=title),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule calibration_table:
+    """How far the saved models can be trusted."""
+    input:
+        checks=expand(rules.assess_model.output.checks, dataset=ALL_DATASETS),
+    output:
+        table="results/calibration.csv",
+        figure="results/figures/reliability.svg",
+    log:
+        "results/logs/tables/calibration.log",
+    conda:
+        "../envs/cpu.yaml"
+    threads: 1
+    resources:
+        **needs(),
+    params:
+        **JOBS.params("calibration_table"),
     shell:
         "{params.command} {log:q}"

@@ -10,8 +10,7 @@ rule accuracy_figure:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **needs(),
     params:
         **JOBS.params("accuracy_figure"),
     shell:
@@ -30,8 +29,7 @@ rule hops_figure:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **needs(),
     params:
         **JOBS.params("hops_figure"),
     shell:
@@ -53,8 +51,7 @@ rule dataset_figures:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **needs(per_mb=20),
     params:
         **JOBS.params("dataset_figures"),
     shell:
@@ -78,8 +75,7 @@ rule report:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=1000,
-        runtime=10,
+        **needs(per_mb=1),
     params:
         **JOBS.params("report", titles=TITLES, method=METHODS[SAVED].title, config=CONFIG),
     shell:

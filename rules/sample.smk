@@ -1,20 +1,41 @@
-rule sample:
-    """Find each patient's most similar linked training patients, and their subgraph."""
+rule search:
+    """For a share of the patients, find the most similar linked training patients."""
     input:
         records=rules.ingest.output.records,
         index_file=rules.adjacency.output.index_file,
         embeddings=rules.embed.output.embeddings,
+    output:
+        shard="results/{dataset}/shards/neighbours_{scatteritem}.npz",
+    log:
+        "results/logs/{dataset}/search_{scatteritem}.log",
+    conda:
+        GPU_ENV
+    threads: MANY_THREADS
+    resources:
+        **needs(mem_mb=3500, minutes=30, per_mb=10),
+        gpu=GPUS,
+    params:
+        **JOBS.params("search", k=CONFIG.sampling.k, device=CONFIG.device),
+    shell:
+        "{params.command} {log:q}"
+
+
+rule sample:
+    """Gather the neighbours, and grow each patient's subgraph from them."""
+    input:
+        records=rules.ingest.output.records,
+        index_file=rules.adjacency.output.index_file,
+        shards=gather.sample("results/{{dataset}}/shards/neighbours_{scatteritem}.npz"),
     output:
         subgraphs="results/{dataset}/subgraphs.npz",
     log:
         "results/logs/{dataset}/sample.log",
     conda:
         "../envs/cpu.yaml"
-    threads: MANY_THREADS
+    threads: 1
     resources:
-        mem_mb=2000,
-        runtime=30,
+        **needs(per_mb=30),
     params:
-        **JOBS.params("sample", sampling=CONFIG.sampling),
+        **JOBS.params("sample", hops=CONFIG.sampling.hops),
     shell:
         "{params.command} {log:q}"

@@ -12,8 +12,7 @@ rule table1:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        **needs(),
     params:
         **JOBS.params("table1", methods=CONFIG.methods),
     shell:
@@ -39,8 +38,7 @@ rule table2:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        **needs(),
     params:
         **JOBS.params("table2", methods=CONFIG.methods, saved=METHODS[SAVED].title),
     shell:
@@ -60,8 +58,7 @@ rule all_metrics:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        **needs(),
     params:
         **JOBS.params("all_metrics"),
     shell:
@@ -81,8 +78,7 @@ rule table3:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=500,
-        runtime=10,
+        **needs(),
     params:
         **JOBS.params("table3"),
     shell:
@@ -103,8 +99,7 @@ rule dataset_tables:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needs(mem_mb=2000),
     params:
         **JOBS.params("dataset_tables", titles=TITLES),
     shell:
@@ -125,8 +120,7 @@ rule comparisons:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=10,
+        **needs(mem_mb=2000),
     params:
         **JOBS.params("comparisons"),
     shell:

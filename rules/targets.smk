@@ -55,7 +55,12 @@ def report_parts(wildcards):
         stop(
             "The report is about one of our recipes. Add tuned or paper to the config's 'methods'."
         )
-    names, figures = ["table4", "table5", "statistics", "class_recall"], ["accuracy"]
+    names, figures = ["table4", "table5", "statistics", "class_recall", "calibration"], [
+        "accuracy",
+        "reliability",
+    ]
+    if "asking" in CONFIG.methods:
+        names, figures = [*names, "inquiry"], [*figures, "inquiry"]
     if CONFIG.benchmarks.names:
         names, figures = [*names, "table3"], [*figures, "hops"]
     if CONFIG.cross_validation.repeats and SAVED == "tuned":

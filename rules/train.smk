@@ -13,15 +13,15 @@ rule train:
     wildcard_constraints:
         method=methods_of("network"),
     conda:
-        "../envs/cpu.yaml"
+        GPU_ENV
     threads: min(MANY_THREADS, len(CONFIG.seeds))
     resources:
-        mem_mb=3000,
-        runtime=120,
+        **needs(mem_mb=3000, minutes=120, per_mb=20),
+        gpu=GPUS,
     params:
         **JOBS.params(
             "train",
-            recipe=lambda w: getattr(CONFIG.recipes, w.method),
+            recipe=lambda w: CONFIG.recipes.of(METHODS[w.method].variant),
             seeds=CONFIG.seeds,
             device=CONFIG.device,
         ),
@@ -43,8 +43,7 @@ rule train_baseline:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        mem_mb=2000,
-        runtime=60,
+        **needs(mem_mb=2000, minutes=60, per_mb=250),
     params:
         **JOBS.params("train_baseline", reading=baseline_inputs, seeds=CONFIG.seeds),
     shell:
@@ -63,11 +62,11 @@ rule train_variant:
     wildcard_constraints:
         method=methods_of("variant"),
     conda:
-        "../envs/cpu.yaml"
+        GPU_ENV
     threads: 1
     resources:
-        mem_mb=3000,
-        runtime=120,
+        **needs(mem_mb=3000, minutes=120, per_mb=50),
+        gpu=GPUS,
     params:
         **JOBS.params(
             "train_variant",
@@ -92,11 +91,11 @@ rule train_rival:
     wildcard_constraints:
         method=methods_of("rival"),
     conda:
-        "../envs/cpu.yaml"
+        GPU_ENV
     threads: 1
     resources:
-        mem_mb=3000,
-        runtime=240,
+        **needs(mem_mb=3000, minutes=240),
+        gpu=GPUS,
     params:
         **JOBS.params("train_rival", seeds=CONFIG.seeds, device=CONFIG.device),
     shell:

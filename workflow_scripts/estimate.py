@@ -2,24 +2,18 @@
 
 from pathlib import Path
 
+from spkgdiag.common.documents import load_json
 from spkgdiag.common.files import writing
 from spkgdiag.common.frames import load_frame
-from spkgdiag.extraction.reader import Reader, read_lexicon
-from spkgdiag.extraction.settings import ExtractionSettings
+from spkgdiag.extraction.reader import Reader
 from spkgdiag.workflow.job import logger, run
 
 
-def main(
-    records: Path,
-    estimate: Path,
-    extraction: ExtractionSettings,
-    aliases: dict[str, list[str]],
-    cache_dir: Path,
-    lexicon: Path | None = None,
-) -> None:
-    table = load_frame(records)
-    reader = Reader.fit(table, extraction, aliases, read_lexicon(lexicon))
-    message = reader.estimate(reader.clean(table.filter(reader.reads_text)), cache_dir)
+def main(records: Path, reader: Path, estimate: Path, cache_dir: Path) -> None:
+    fitted = load_json(reader, Reader)
+    message = fitted.estimate(
+        fitted.clean(load_frame(records).filter(fitted.reads_text)), cache_dir
+    )
     logger.info("%s", message)
     with writing(estimate) as draft:
         draft.write_text(message, "utf-8")

@@ -1,27 +1,21 @@
-"""Cut the verdict from each record, and list its findings."""
+"""Gather the shards' findings, in the records' order."""
 
 from pathlib import Path
 
-from spkgdiag.common.documents import save_json
+import polars as pl
+
 from spkgdiag.common.frames import load_frame, save_frame
-from spkgdiag.extraction.reader import Reader, read_lexicon
-from spkgdiag.extraction.settings import ExtractionSettings
+from spkgdiag.records.findings import vocabulary
+from spkgdiag.records.limits import refuse_many_symptoms, refuse_oversized
 from spkgdiag.workflow.job import run
 
 
-def main(
-    records: Path,
-    findings: Path,
-    reader: Path,
-    extraction: ExtractionSettings,
-    aliases: dict[str, list[str]],
-    cache_dir: Path,
-    lexicon: Path | None = None,
-) -> None:
-    table = load_frame(records)
-    fitted = Reader.fit(table, extraction, aliases, read_lexicon(lexicon))
-    save_frame(findings, fitted.read(table, cache_dir))
-    save_json(reader, fitted)
+def main(dataset: str, shards: list[Path], findings: Path) -> None:
+    read = pl.concat(map(load_frame, shards)).sort("place").drop("place")
+    refuse_oversized(read, lambda record: f"{dataset}'s record '{read['id'][record]}'")
+    classes = read["label"].drop_nulls().n_unique()
+    refuse_many_symptoms(dataset, len(vocabulary(read["findings"])), classes)
+    save_frame(findings, read)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,19 @@
-"""Gather all that prediction needs into one folder."""
+"""Calibrate the classifier, and gather all that prediction needs into one folder."""
 
 from pathlib import Path
 
 import polars as pl
 
-from spkgdiag.common.arrays import load_arrays
 from spkgdiag.common.documents import load_json
 from spkgdiag.common.frames import load_frame
 from spkgdiag.diagnosis.folder import save_model
+from spkgdiag.diagnosis.judge import Judge
 from spkgdiag.diagnosis.model import Model
+from spkgdiag.diagnosis.tuning import Tuning
 from spkgdiag.embedding.settings import EmbeddingSettings
 from spkgdiag.extraction.reader import Reader
 from spkgdiag.graph.settings import SamplingSettings
-from spkgdiag.models.classifier import Classifier
+from spkgdiag.records.settings import Columns
 from spkgdiag.reporting.tables import saved_as
 from spkgdiag.workflow.job import run
 
@@ -26,21 +27,17 @@ def main(
     weights: Path,
     metrics: Path,
     folder: Path,
+    columns: Columns,
     embedding: EmbeddingSettings,
     sampling: SamplingSettings,
 ) -> None:
-    model = Model.of(
-        load_frame(findings),
-        load_arrays(embeddings)["vectors"],
-        load_arrays(subgraphs)["neighbours"],
-        load_json(reader, Reader),
-        embedding,
-        sampling,
-        Classifier.load(classifier, weights),
-    )
+    records = load_frame(findings)
+    judge = Judge.load(records, embeddings, subgraphs, classifier, weights, sampling)
+    tuning = Tuning.fit(judge, records.filter("training"))
+    model = Model(load_json(reader, Reader), embedding, columns, judge, tuning)
     scores = load_frame(metrics).filter(pl.col("seed").is_null())
     about = scores.select("dataset", "method", "accuracy", "macro_f1", "n_test").row(0, named=True)
-    save_model(folder, model, about | {"saved": saved_as(len(model.classifier.seeds))})
+    save_model(folder, model, about | {"saved": saved_as(len(judge.classifier.seeds))})
 
 
 if __name__ == "__main__":

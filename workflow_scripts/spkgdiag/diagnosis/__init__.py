@@ -1,1 +1,1 @@
-"""The saved model."""
+"""The saved model: it predicts, explains and asks."""

@@ -6,14 +6,20 @@ from pathlib import Path
 from spkgdiag.common.arrays import load_arrays, save_arrays
 from spkgdiag.common.documents import load_json, save_json
 from spkgdiag.common.errors import InputError
+from spkgdiag.common.files import writing
 from spkgdiag.common.frames import load_frame, save_frame
+from spkgdiag.diagnosis.card import About, model_card
+from spkgdiag.diagnosis.judge import Judge
 from spkgdiag.diagnosis.model import Model
+from spkgdiag.diagnosis.tuning import Tuning
 from spkgdiag.embedding.settings import EmbeddingSettings
 from spkgdiag.extraction.reader import Reader
 from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.models.classifier import Classifier
+from spkgdiag.models.past import Past
+from spkgdiag.records.settings import Columns
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -23,32 +29,35 @@ class _Version:
 
 @dataclass(frozen=True)
 class _Manifest(_Version):
-    about: dict[str, str | int | float]
+    about: About
+    tuning: Tuning
+    columns: Columns
     embedding: EmbeddingSettings
     sampling: SamplingSettings
     reader: Reader
 
 
-def save_model(folder: Path, model: Model, about: dict[str, str | int | float]) -> None:
+def save_model(folder: Path, model: Model, about: About) -> None:
     """`about` is for people: what the model is, and how it scored."""
-    model.classifier.save(folder / "classifier.json", folder / "weights.safetensors")
-    save_frame(folder / "patients.parquet", model.patients)
-    save_arrays(folder / "graph.npz", vectors=model.vectors, neighbours=model.neighbours)
-    manifest = _Manifest(FORMAT, about, model.embedding, model.sampling, model.reader)
-    save_json(folder / "model.json", manifest)  # Last: without it the folder is no model.
+    judge = model.judge
+    judge.classifier.save(folder / "classifier.json", folder / "weights.safetensors")
+    save_frame(folder / "patients.parquet", judge.past.table)
+    save_arrays(folder / "graph.npz", vectors=judge.past.vectors, neighbours=judge.neighbours)
+    with writing(folder / "README.md") as draft:
+        draft.write_text(model_card(model, about), "utf-8")
+    parts = model.tuning, model.columns, model.embedding, judge.sampling, model.reader
+    # Last: without it the folder is no model.
+    save_json(folder / "model.json", _Manifest(FORMAT, about, *parts))
 
 
-def load_model(folder: Path) -> Model:
+def load_model(folder: Path, cache_dir: Path = Path("cache")) -> Model:
+    if not (folder / "model.json").exists():
+        raise InputError(f"{folder} has no model.json. Name a folder like results/DATASET/model.")
     if (version := load_json(folder / "model.json", _Version).format) != FORMAT:
-        raise InputError(
-            f"{folder} has format {version}, and this spkgdiag reads format {FORMAT}. Upgrade it."
-        )
-    manifest = load_json(folder / "model.json", _Manifest)
-    return Model(
-        manifest.reader,
-        manifest.embedding,
-        manifest.sampling,
-        Classifier.load(folder / "classifier.json", folder / "weights.safetensors"),
-        load_frame(folder / "patients.parquet"),
-        **load_arrays(folder / "graph.npz"),
-    )
+        remedy = "Upgrade spkgdiag" if version > FORMAT else "Run the workflow again to renew it"
+        raise InputError(f"{folder} has format {version}, and this reads {FORMAT}. {remedy}.")
+    about, graph = load_json(folder / "model.json", _Manifest), load_arrays(folder / "graph.npz")
+    past = Past(load_frame(folder / "patients.parquet"), graph["vectors"])
+    classifier = Classifier.load(folder / "classifier.json", folder / "weights.safetensors", past)
+    judge = Judge(classifier, about.sampling, graph["neighbours"])
+    return Model(about.reader, about.embedding, about.columns, judge, about.tuning, cache_dir)

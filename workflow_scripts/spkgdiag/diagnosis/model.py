@@ -1,76 +1,148 @@
-"""A model that stands alone: from a new record to its probabilities, by the workflow's own code."""
+"""A model that stands alone: from a new record to its diagnosis, by the workflow's own code."""
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from spkgdiag.common.arrays import Floats, Integers
-from spkgdiag.embedding.encoders import make_encoder
-from spkgdiag.embedding.phrases import embed_phrases
+from spkgdiag.common.arrays import Floats
+from spkgdiag.common.errors import InputError
+from spkgdiag.diagnosis.answers import Prediction
+from spkgdiag.diagnosis.consultation import Consultation
+from spkgdiag.diagnosis.describe import Judged, describe, understood
+from spkgdiag.diagnosis.intake import Intake, Symptoms
+from spkgdiag.diagnosis.interviews import Interviews
+from spkgdiag.diagnosis.judge import Judge
+from spkgdiag.diagnosis.questions import Questions
+from spkgdiag.diagnosis.reasons import and_each_without_one, quoted_terms
+from spkgdiag.diagnosis.simulation import LIMITS
+from spkgdiag.diagnosis.tuning import Tuning
+from spkgdiag.embedding.phrases import Encoder, embed_phrases
 from spkgdiag.embedding.settings import EmbeddingSettings
 from spkgdiag.extraction.reader import Reader
-from spkgdiag.graph.sampling import sample_subgraphs
-from spkgdiag.graph.settings import SamplingSettings
+from spkgdiag.models.cases import Cases, Embed
 from spkgdiag.models.classifier import Classifier
-from spkgdiag.records.findings import in_training, incidence, vocabulary
+from spkgdiag.records.marks import owners
+from spkgdiag.records.settings import Columns
+
+FINDINGS_PER_BLOCK = 8192
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Model:
     reader: Reader
     embedding: EmbeddingSettings
-    sampling: SamplingSettings
-    classifier: Classifier
-    patients: pl.DataFrame
-    """The training patients' findings and labels."""
-    vectors: Floats
-    """Of the patients' symptoms."""
-    neighbours: Integers
-    """The patients' own, for hops beyond the first."""
+    columns: Columns
+    judge: Judge
+    tuning: Tuning
+    cache_dir: Path = Path("cache")
 
-    @classmethod
-    def of(
-        cls,
-        records: pl.DataFrame,
-        vectors: Floats,
-        neighbours: Integers,
-        reader: Reader,
-        embedding: EmbeddingSettings,
-        sampling: SamplingSettings,
-        classifier: Classifier,
-    ) -> "Model":
-        """Keeps nothing of the test records, and no id, text or quote of the others."""
-        unquoted = pl.element().struct.with_fields(quote=pl.lit(None, pl.String))
-        patients = records.filter("training").select(
-            pl.col("group").rank("dense"), "label", pl.col("findings").list.eval(unquoted)
-        )
-        vectors, neighbours = (
-            vectors[in_training(records)],
-            neighbours[records["training"].to_numpy()],
-        )
-        return cls(reader, embedding, sampling, classifier, patients, vectors, neighbours)
+    def predict(
+        self,
+        text: str | None = None,
+        *,
+        symptoms: Symptoms | None = None,
+        extras: Mapping[str, str] | None = None,
+        reasons: bool = True,
+    ) -> Prediction:
+        """One patient, from a sentence or a dialogue, a list of symptoms, or both."""
+        return next(self._predict(self._intake.typed(text, symptoms, extras), reasons))
 
-    def probabilities(self, records: pl.DataFrame, cache_dir: Path) -> Floats:
-        """[records, classes]: the mean over the seeds."""
-        new = self.reader.read(records.with_columns(training=False), cache_dir)
-        everyone = pl.concat([self.patients.with_columns(training=True), new], how="diagonal")
-        symptoms = vocabulary(everyone["findings"])
-        vectors = self._symptom_vectors(symptoms, cache_dir)
-        subgraphs = sample_subgraphs(
-            incidence(everyone["findings"], symptoms),
-            vectors,
-            everyone["training"].to_numpy(),
-            self.sampling,
-            training_neighbours=self.neighbours,
-        )
-        scores = self.classifier.predict(everyone, vectors, subgraphs.members, "cpu").scores
-        return np.asarray(scores.mean(axis=0))
+    def predict_file(
+        self, path: str | Path, *, text_column: str | None = None, reasons: bool = True
+    ) -> Iterator[Prediction]:
+        """Each record of a file, in order. It may be in any format that training reads."""
+        from spkgdiag.records.user_files import read_unlabelled  # One patient needs no readers.
 
-    def _symptom_vectors(self, symptoms: list[str], cache_dir: Path) -> Floats:
-        known = dict(zip(vocabulary(self.patients["findings"]), self.vectors, strict=True))
-        unseen = [symptom for symptom in symptoms if symptom not in known]
-        vectors = embed_phrases(unseen, make_encoder(self.embedding, "cpu"), cache_dir)
-        known |= zip(unseen, vectors, strict=True)
-        return np.stack([known[symptom] for symptom in symptoms])
+        records = read_unlabelled(Path(path), text_column, usual=self.columns).records
+        return self._predict(self._intake.read(records), reasons)
+
+    def ask(
+        self,
+        text: str | None = None,
+        *,
+        symptoms: Symptoms | None = None,
+        max_questions: int = max(LIMITS),
+    ) -> Consultation:
+        """Start an interview from a complaint, or from nothing."""
+        record, past = self._intake.typed(text, symptoms, None), self.judge.past
+        cases = self.judge.features.cases(record, self._embed)
+        interview = Interviews(self.judge, self._questions, self.tuning.policy, cases)
+        (opening,) = understood(record, cases, past)
+        return Consultation(interview, self._questions, past, opening, max_questions)
+
+    def probabilities(self, records: pl.DataFrame, cache_dir: Path | None = None) -> Floats:
+        """[records, classes], even for records that `predict` would decline."""
+        model = self if cache_dir in (None, self.cache_dir) else replace(self, cache_dir=cache_dir)
+        blocks = model.judged(model._intake.read(records), reasons=False)
+        return np.concatenate([judged.probabilities for _, judged in blocks])
+
+    @property
+    def classifier(self) -> Classifier:
+        return self.judge.classifier
+
+    def judged(
+        self, read: pl.DataFrame, reasons: bool, embed: Embed | None = None
+    ) -> Iterator[tuple[pl.DataFrame, Judged]]:
+        """Records that have been read, a block at a time, so that memory stays level."""
+        blocks = (read["findings"].list.len().to_numpy() + 1).cumsum() // FINDINGS_PER_BLOCK
+        starts = np.unique(blocks, return_index=True)[1].tolist()
+        for start, end in zip(starts, [*starts[1:], len(read)], strict=True):
+            block = read[start:end]
+            cases = self.judge.features.cases(block, embed or self._embed)
+            yield block, self._judge(block, cases, reasons)
+
+    def _predict(self, read: pl.DataFrame, reasons: bool) -> Iterator[Prediction]:
+        for block, judged in self.judged(read, reasons):
+            yield from describe(block, judged, self.judge.past)
+
+    def _judge(self, records: pl.DataFrame, cases: Cases, reasons: bool) -> Judged:
+        count, origins, trials = len(cases), np.arange(len(cases)), cases
+        if reasons:
+            quoted = quoted_terms(
+                records, cases, self.judge.past.symptoms, self.judge.features.tokens
+            )
+            trials = and_each_without_one(cases, quoted)
+            origins = np.append(origins, owners(cases.marks))
+        neighbours = self.judge.link(trials)
+        logs, tuning = self.judge.judge(trials, neighbours), self.tuning
+        probabilities = tuning.calibration.probabilities(logs)
+        plausible = tuning.calibration.plausible(probabilities[:count])
+        if tuning.wordless and records["text"].has_nulls():
+            wordless = records["text"].is_null().to_numpy()
+            probabilities[wordless[origins]] = tuning.wordless.probabilities(
+                logs[wordless[origins]]
+            )
+            plausible[wordless] = tuning.wordless.plausible(probabilities[:count][wordless])
+        likeliest = probabilities[:count].argmax(axis=1)[origins]
+        without = probabilities[np.arange(len(origins)), likeliest][count:] if reasons else None
+        if (cases.unseen.stand_ins >= 0).any():  # An unseen wording links to nobody by itself.
+            neighbours = self.judge.link(cases.as_placed())
+        return Judged(cases, probabilities[:count], plausible, neighbours[:count], without)
+
+    def _embed(self, symptoms: list[str]) -> Floats:
+        try:
+            return embed_phrases(symptoms, self._encoder, self.cache_dir)
+        except InputError as error:  # A copied model still answers from what it knows.
+            logger.warning("Unseen wordings are left out. %s", error)
+            return np.zeros((len(symptoms), self.judge.past.vectors.shape[1]), np.float32)
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        from spkgdiag.embedding.encoders import make_encoder  # Known symptoms need none.
+
+        return make_encoder(self.embedding, "cpu")
+
+    @cached_property
+    def _intake(self) -> Intake:
+        return Intake(self.reader, self.judge.past.symptoms, self.cache_dir)
+
+    @cached_property
+    def _questions(self) -> Questions:
+        return Questions.of(self.judge.past)

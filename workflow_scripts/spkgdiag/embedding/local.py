@@ -44,6 +44,20 @@ class LocalEncoder:
                 vectors = self._transformer.encode(full, batch_size=BATCH, show_progress_bar=False)
                 yield from zip(batch, vectors, strict=False)
 
+    def download(self) -> None:
+        """Into the Hugging Face cache, unless it is at hand."""
+        if not self._is_at_hand():
+            _ = self._transformer
+
+    def _is_at_hand(self) -> bool:
+        from huggingface_hub import try_to_load_from_cache
+
+        files = ("model.safetensors", "tokenizer_config.json")
+        try:
+            return all(isinstance(try_to_load_from_cache(self.model, f), str) for f in files)
+        except ValueError:  # A path, and no name on the hub.
+            return True
+
     @cached_property
     def _transformer(self) -> "SentenceTransformer":
         # These take seconds to import, and a full cache hit needs neither.
@@ -52,7 +66,9 @@ class LocalEncoder:
 
         disable_progress_bar()
         try:
-            return SentenceTransformer(self.model, device=resolve_device(self.device))
+            # With no network, asking the hub for a newer copy would take minutes to time out.
+            device, offline = resolve_device(self.device), self._is_at_hand()
+            return SentenceTransformer(self.model, device=device, local_files_only=offline)
         except (OSError, ValueError) as error:
             raise InputError(
                 f"The encoder '{self.model}' could not be loaded. Check its name, or, with no "

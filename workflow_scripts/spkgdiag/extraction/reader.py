@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from spkgdiag.common.errors import InputError
@@ -66,22 +68,22 @@ class Reader:
 
     def read(self, records: pl.DataFrame, cache_dir: Path) -> pl.DataFrame:
         """The records with their text cleaned, their findings, and the `extractor` of each."""
-        cleaned = self.clean(records).with_row_index()
-        unread = cleaned.filter(self.reads_text)
-        llm = self.settings.in_use().llm
-        extractor = f"llm ({llm.model})" if llm else "offline"
-        found = unread.select("index", findings=self.extract(unread, cache_dir))
-        return (
-            cleaned.with_columns(
-                pl.col("findings").fill_null([]), extractor=pl.lit("annotations")
-            ).update(found.with_columns(extractor=pl.lit(extractor)), on="index")
-        ).drop("index")
+        cleaned, llm = self.clean(records), self.settings.in_use().llm
+        is_unread = cleaned.select(self.reads_text).to_series()
+        found = self.extract(cleaned.filter(is_unread), cache_dir)
+        # Each record's place among the annotations, followed by what was found.
+        places = np.arange(len(records))
+        places[is_unread.to_numpy()] = len(records) + np.arange(len(found))
+        findings = pl.concat([cleaned["findings"], found]).gather(places).fill_null([])
+        extractor = pl.lit(f"llm ({llm.model})" if llm else "offline")
+        return cleaned.with_columns(
+            findings, extractor=pl.when(is_unread).then(extractor).otherwise(pl.lit("annotations"))
+        )
 
     def clean(self, records: pl.DataFrame) -> pl.DataFrame:
-        if records["text"].is_null().all():
+        if not records["text"].count():
             return records
-        verdicts = VerdictFilter(self.diseases, self.lexicon)
-        texts = [text and verdicts.clean(text) for text in records["text"]]
+        texts = [text and self._verdicts.clean(text) for text in records["text"]]
         return records.with_columns(text=pl.Series(texts, dtype=pl.String))
 
     def extract(self, records: pl.DataFrame, cache_dir: Path) -> pl.Series:
@@ -90,7 +92,7 @@ class Reader:
             return pl.Series("findings", [], FINDINGS)
         texts = records["text"].fill_null("").to_list()
         if self.settings.extractor != "llm":
-            return OfflineExtractor(self.names, self.phrases).extract(texts)
+            return self._offline.extract(texts)
         found = self._llm(cache_dir).extract(texts, records["id"].to_list())
         lexicon = Lexicon(self.names)
         name = pl.field("symptom").replace({s: lexicon.name_for(s) for s in vocabulary(found)})
@@ -101,6 +103,14 @@ class Reader:
         if self.settings.extractor != "llm":
             return "The config names no LLM, so no text would be sent."
         return str(self._llm(cache_dir).estimate(records["text"].fill_null("").to_list()))
+
+    @cached_property
+    def _verdicts(self) -> VerdictFilter:
+        return VerdictFilter(self.diseases, self.lexicon)
+
+    @cached_property
+    def _offline(self) -> OfflineExtractor:
+        return OfflineExtractor(self.names, self.phrases)
 
     def _llm(self, cache_dir: Path) -> "LLMExtractor":
         from spkgdiag.extraction.llm.extractor import LLMExtractor  # Slow to import.

@@ -11,7 +11,7 @@ import polars as pl
 
 from spkgdiag.common.errors import InputError, did_you_mean
 from spkgdiag.common.text import read_text
-from spkgdiag.records import sources
+from spkgdiag.records import limits, sources
 from spkgdiag.records.column_names import USUAL_NAMES, heading_keys
 from spkgdiag.records.delimited import read_delimited
 from spkgdiag.records.settings import DatasetSettings
@@ -26,6 +26,7 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def read_table(path: Path, settings: DatasetSettings) -> Table:
+    limits.refuse_large_file(path)
     suffix = path.suffix.lower()
     if suffix in sources.WORKBOOKS:
         return _read_workbook(path, settings.sheet, heading_keys(settings))

@@ -31,3 +31,19 @@ class DatasetSettings:
     date_format: str | None = None
     label_table: str | None = None
     """The label table's path, from a folder of transcripts."""
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Those that were named for training. A file to predict is read by the same, if it has them."""
+
+    id: str | None = None
+    text: str | None = None
+    symptoms: tuple[str, ...] = ()
+    extras: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, settings: DatasetSettings | None) -> "Columns":
+        if settings is None:
+            return cls()
+        return cls(settings.id, settings.text, settings.symptoms, settings.extras)

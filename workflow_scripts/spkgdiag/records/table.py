@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from spkgdiag.common.errors import InputError, did_you_mean
+from spkgdiag.records.limits import refuse_many_records
 from spkgdiag.records.spelling import name_key
 
 ROWS_SEARCHED = 50
@@ -55,6 +56,7 @@ def tidy_table(
     """Trim the cells, and leave out copies of a column."""
     if cells.is_empty():
         raise InputError(f"{path} holds no records. It needs a header, then a row a record.")
+    refuse_many_records(path, len(cells))
     columns: list[Column] = []
     for number, (name, series) in enumerate(zip(names, _trimmed(cells), strict=True), start=1):
         column = Column(" ".join(name.split()) or f"column {number}", series)

@@ -7,15 +7,16 @@ from pathlib import Path
 import polars as pl
 
 from spkgdiag.common.errors import InputError
-from spkgdiag.records import sources, transcripts
+from spkgdiag.records import limits, sources, transcripts
 from spkgdiag.records.contents import read_contents
 from spkgdiag.records.formats import is_transcript, read_table
 from spkgdiag.records.groups import find_groups, patient_keys
-from spkgdiag.records.layout import describe, find_layout
+from spkgdiag.records.layout import Layout, describe, find_layout
 from spkgdiag.records.schema import RECORD
-from spkgdiag.records.settings import DatasetSettings
-from spkgdiag.records.spelling import class_keys, class_names
+from spkgdiag.records.settings import Columns, DatasetSettings
+from spkgdiag.records.spelling import class_keys, class_names, name_key
 from spkgdiag.records.splits import split_by_class, split_by_time
+from spkgdiag.records.table import Table
 
 DROPPED = pl.Schema({"file": pl.String(), "row": pl.Int64(), "reason": pl.String()})
 
@@ -36,6 +37,8 @@ def read_dataset(settings: DatasetSettings) -> Dataset:
     records = pl.concat(
         part.records.with_columns(training=number == 0) for number, part in enumerate(parts)
     )
+    limits.refuse_many_records(settings.file, len(records))
+    limits.refuse_many_classes(settings.file, class_keys(records["label"]).n_unique())
     records = records.with_columns(find_groups(records))
     if settings.test_file:
         _refuse_shared_patients(records, settings)
@@ -54,7 +57,11 @@ def read_dataset(settings: DatasetSettings) -> Dataset:
 
 
 def read_unlabelled(
-    path: Path, text: str | None = None, symptoms: Sequence[str] = (), extras: Sequence[str] = ()
+    path: Path,
+    text: str | None = None,
+    symptoms: Sequence[str] = (),
+    extras: Sequence[str] = (),
+    usual: Columns | None = None,
 ) -> Dataset:
     """Every record in file order, each in a group of its own, with no label."""
     settings = DatasetSettings(path, text=text, symptoms=tuple(symptoms), extras=tuple(extras))
@@ -62,11 +69,35 @@ def read_unlabelled(
         table = transcripts.unlabelled_transcripts(path)
         settings = DatasetSettings(path, text=transcripts.TEXT)
     else:
-        table = read_table(path, settings)
+        table = read_table(
+            path, replace(settings, **vars(usual)) if usual and not text else settings
+        )
+        settings = _with_usual(settings, usual or Columns(), table)
     layout = find_layout(table, settings, labelled=False)
-    records = read_contents(table, layout, None).with_row_index("group")
+    records = _contents(table, layout, None).with_row_index("group")
     records = records.with_columns(training=False).select(RECORD.names()).cast(RECORD)
     return Dataset(records, DROPPED.to_frame(), describe(table, layout))
+
+
+def _with_usual(settings: DatasetSettings, usual: Columns, table: Table) -> DatasetSettings:
+    keys = {column.key for column in table.columns}
+
+    def held(*names: str | None) -> tuple[str, ...]:
+        return tuple(name for name in names if name and name_key(name) in keys)
+
+    return replace(
+        settings,
+        id=next(iter(held(usual.id)), None),
+        text=settings.text or next(iter(held(usual.text)), None),
+        symptoms=settings.symptoms or held(*usual.symptoms),
+        extras=settings.extras or held(*usual.extras),
+    )
+
+
+def _contents(table: Table, layout: Layout, date_format: str | None) -> pl.DataFrame:
+    records = read_contents(table, layout, date_format)
+    limits.refuse_oversized(records, lambda record: f"{table.path}, row {table.rows[record]}")
+    return records
 
 
 def _read_labelled(path: Path, settings: DatasetSettings) -> Dataset:
@@ -77,7 +108,7 @@ def _read_labelled(path: Path, settings: DatasetSettings) -> Dataset:
     else:
         table = read_table(path, settings)
     layout = find_layout(table, settings, labelled=True)
-    records = read_contents(table, layout, settings.date_format)
+    records = _contents(table, layout, settings.date_format)
     records = records.with_columns(reason=_reason_to_drop(settings))
     strays = [(str(file), None, "not in the label table") for file in unnamed]
     dropped = records.select(DROPPED.names()).drop_nulls("reason")

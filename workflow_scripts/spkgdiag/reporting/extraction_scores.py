@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from spkgdiag.records.findings import flatten
+from spkgdiag.records.findings import flatten, last_words
 
 _MATCHES = {"symptom": ["record", "symptom"], "symptom and status": ["record", "symptom", "status"]}
 
@@ -10,7 +10,7 @@ _MATCHES = {"symptom": ["record", "symptom"], "symptom and status": ["record", "
 def extraction_scores(found: pl.Series, annotated: pl.Series) -> pl.DataFrame:
     """Micro scores, a row for each kind of `match`, over the records that have annotations."""
     scored = annotated.is_not_null()
-    ours, theirs = (_last_words(findings.filter(scored)) for findings in (found, annotated))
+    ours, theirs = (last_words(flatten(findings.filter(scored))) for findings in (found, annotated))
     rows = []
     for match, columns in _MATCHES.items():
         agreed = len(ours.join(theirs, on=columns))
@@ -24,7 +24,3 @@ def extraction_scores(found: pl.Series, annotated: pl.Series) -> pl.DataFrame:
             }
         )
     return pl.DataFrame(rows)
-
-
-def _last_words(findings: pl.Series) -> pl.DataFrame:
-    return flatten(findings).unique(["record", "symptom"], keep="last")

@@ -75,6 +75,35 @@ def hops_figure(accuracies: pl.DataFrame) -> Figure:
     return figure
 
 
+def reliability_figure(bins: pl.DataFrame) -> Figure:
+    """A point's area follows its share of the test records."""
+    panels = bins.partition_by("dataset")
+    figure = Figure((0.6 + 2.2 * len(panels), 2.7), layout="constrained")
+    row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for axes, own in zip(row, panels, strict=True):
+        axes.plot([0, 1], [0, 1], color=OTHERS, linewidth=1)
+        areas = 4 + 300 * own["records"] / own["records"].sum()
+        axes.scatter(own["confidence"], own["accuracy"], areas, OURS, clip_on=False, zorder=3)
+        axes.set(
+            title=own["dataset"][0], xlim=(0, 1.05), ylim=(0, 1.05), xlabel="Stated probability"
+        )
+    row[0].set_ylabel("Share right")
+    return figure
+
+
+def inquiry_figure(table: pl.DataFrame) -> Figure:
+    figure = Figure((5, 3))
+    axes = figure.subplots()
+    for own in table.partition_by("dataset"):
+        *asked, whole = own["accuracy"]
+        limits = own["max_questions"][:-1].cast(int).to_list()
+        (line,) = axes.plot(limits, asked, "o-", label=own["dataset"][0])
+        axes.axhline(whole, color=line.get_color(), linestyle=":", linewidth=1)
+        axes.set(xticks=limits, xlabel="Questions allowed", ylabel="Test accuracy")
+    axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure
+
+
 def confusion_figure(outcomes: pl.DataFrame) -> Figure:
     """Each row sums to 1, over all seeds."""
     classes = sorted({*outcomes["label"], *outcomes["predicted"]})

@@ -16,7 +16,7 @@ from spkgdiag.common.errors import InputError, did_you_mean
 from spkgdiag.embedding.settings import EmbeddingSettings
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.graph.settings import SamplingSettings
-from spkgdiag.models.methods import MethodName
+from spkgdiag.models.methods import MethodName, Variant
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.records.catalogue import BENCHMARKS, BenchmarkName
 from spkgdiag.records.settings import DatasetSettings
@@ -57,6 +57,12 @@ class AdjacencySettings:
 
 
 @dataclass(frozen=True)
+class ShardSettings:
+    extract: Annotated[int, Field(ge=1, le=1000)]
+    sample: Annotated[int, Field(ge=1, le=1000)]
+
+
+@dataclass(frozen=True)
 class Recipes:
     paper: Recipe
     tuned: Recipe
@@ -66,6 +72,10 @@ class Recipes:
         """Table 3's: the paper's inputs and network with one layer, on the tuned schedule."""
         schedule = "optimiser", "learning_rate", "batch_size", "max_batches", "epochs"
         return replace(self.paper, layers=1, **{key: getattr(self.tuned, key) for key in schedule})
+
+    def of(self, variant: Variant) -> Recipe:
+        recipe: Recipe = getattr(self, variant.recipe)
+        return replace(recipe, **variant.changes)
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,8 @@ class Config:
     methods: Annotated[Distinct[MethodName], Field(min_length=1)]
     device: Device
     cache_dir: Path
+    shards: ShardSettings
+    checkpoint_seconds: Annotated[float, Field(ge=0)]
     benchmarks: BenchmarkSettings
     datasets: dict[Annotated[str, AfterValidator(_usable_as_folder)], DatasetSettings]
     extraction: ExtractionSettings

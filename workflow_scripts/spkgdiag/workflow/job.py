@@ -3,6 +3,7 @@
 import inspect
 import json
 import logging
+import resource
 import sys
 import time
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from pydantic import validate_call
 from spkgdiag.common.errors import InputError
 
 ERROR_MARK = "error: "
+_BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 logger = logging.getLogger("spkgdiag")
 
@@ -33,7 +35,8 @@ def run(main: Callable[..., None]) -> None:
     except Exception:
         logger.exception("crashed")
         sys.exit(1)
-    logger.debug("done in %.1f s", time.monotonic() - started)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _BYTES_PER_RSS_UNIT
+    logger.debug("done in %.1f s and %.2f GB", time.monotonic() - started, peak / 1e9)
 
 
 def _start_logging(log: Path) -> logging.Handler:

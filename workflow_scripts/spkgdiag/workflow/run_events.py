@@ -28,7 +28,7 @@ class Run:
         self._lock = FileLock(RESULTS / ".lock", thread_local=False)
         self._started_ns = 0
 
-    def start(self) -> None:
+    def start(self, on_cluster: bool) -> None:
         try:
             self._lock.acquire(blocking=False)
         except Timeout:
@@ -38,6 +38,17 @@ class Run:
             values = SCHEMA.dump_python(self.config, mode="json")
             draft.write_text(yaml.safe_dump(values, sort_keys=False, allow_unicode=True), "utf-8")
         self._started_ns = merged.stat().st_mtime_ns
+        if on_cluster and self.config.embedding.provider == "local":
+            self._download_encoder()
+
+    def _download_encoder(self) -> None:
+        """Here, since compute nodes often have no network."""
+        from spkgdiag.embedding.local import LocalEncoder
+
+        try:
+            LocalEncoder(self.config.embedding.model, "cpu").download()
+        except InputError as error:
+            stop(str(error))
 
     def succeed(self) -> None:
         from spkgdiag.reporting.tables import write_all_metrics  # A no-op needs no polars.

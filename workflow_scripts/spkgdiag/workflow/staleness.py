@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,14 @@ def code_digest(script: Path) -> str:
     data = {file for module in modules for file in _data_files(module.parent)}
     digests = sorted(_digest(file) for file in {script, *modules, *data})
     return hashlib.sha256(b"".join(digests)).hexdigest()
+
+
+def job_digest(script: Path, inputs: Iterable[Path], settings: object) -> str:
+    """Changes with a job's code, its inputs' content and its settings."""
+    digest = hashlib.sha256(f"{code_digest(script)}{settings!r}".encode())
+    for file in inputs:
+        digest.update(_digest(file))
+    return digest.hexdigest()[:32]
 
 
 def modules_used(script: Path) -> set[Path]:

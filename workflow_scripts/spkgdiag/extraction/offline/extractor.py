@@ -40,8 +40,9 @@ class OfflineExtractor:
 def _as_series(records: list[list[Row]]) -> pl.Series:
     """Built from flat columns, which polars takes far faster than nested lists."""
     rows = [row for record in records for row in record]
-    if not rows:
-        return pl.Series("findings", records, FINDINGS)
+    if not rows or len(records) == 1:
+        named = [[dict(zip(finding(""), row, strict=True)) for row in own] for own in records]
+        return pl.Series("findings", named, FINDINGS)
     columns = dict(zip(finding(""), zip(*rows, strict=True), strict=True))
     owners = [number for number, record in enumerate(records) for _ in record]
     flat = pl.DataFrame({"findings": pl.DataFrame(columns).to_struct(), "record": owners})

@@ -1,0 +1,59 @@
+"""What the model answers. `predict --json` prints these as they are."""
+
+from dataclasses import dataclass
+
+from spkgdiag.records.schema import Source, Status
+
+
+@dataclass(slots=True)
+class Diagnosis:
+    disease: str
+    probability: float
+
+
+@dataclass(slots=True)
+class Finding:
+    symptom: str
+    status: Status
+    source: Source
+    quote: str | None
+    read_as: str | None
+    """The training symptom that it counts as; None where it wasn't recognised."""
+    by_embedding: bool
+    """Whether that is only the nearest in meaning to a wording unseen in training."""
+
+
+@dataclass(slots=True)
+class Reason:
+    symptom: str
+    status: Status
+    probability_without: float
+    """Of the likeliest disease, were this finding left out."""
+
+
+@dataclass(slots=True)
+class SimilarPatient:
+    disease: str
+    shared_symptoms: list[str]
+
+
+@dataclass(slots=True)
+class Prediction:
+    id: str | None
+    findings: list[Finding]
+    diagnoses: list[Diagnosis]
+    """Every disease, the likeliest first. Empty where the model declines."""
+    conformal_set: list[str]
+    """Such sets hold the true disease at least 90% of the time."""
+    reasons_for: list[Reason]
+    """The findings that raise the likeliest disease's probability, the strongest first."""
+    reasons_against: list[Reason]
+    similar_patients: list[SimilarPatient]
+    """The patient's neighbours in the graph, the most similar first."""
+    declined: str | None = None
+    """Why there is no diagnosis."""
+
+
+def ranked(classes: list[str], order: list[int], probabilities: list[float]) -> list[Diagnosis]:
+    """`probabilities` are in the `order` of the classes' numbers."""
+    return list(map(Diagnosis, map(classes.__getitem__, order), probabilities))

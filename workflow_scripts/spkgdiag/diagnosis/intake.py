@@ -1,0 +1,93 @@
+"""From what a user gives to records in the model's own terms."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import polars as pl
+
+from spkgdiag.common.errors import InputError
+from spkgdiag.extraction.lexicon import Lexicon
+from spkgdiag.extraction.reader import Reader
+from spkgdiag.records.findings import flatten
+from spkgdiag.records.limits import refuse_oversized
+from spkgdiag.records.schema import FINDINGS, RECORD, Status, finding
+from spkgdiag.records.spelling import fold
+
+Symptoms = str | Sequence[str] | Mapping[str, Status]
+"""Names, as a list or between commas, where "no fever" is a denial; or each with its status."""
+
+_DENIAL = re.compile(r"(?:no|not|without|denies|không) +(.+)|(?:没有|无|不)(.+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Intake:
+    reader: Reader
+    symptoms: Sequence[str]
+    """Those of the training records."""
+    cache_dir: Path
+
+    def typed(
+        self, text: str | None, symptoms: Symptoms | None, extras: Mapping[str, str] | None
+    ) -> pl.DataFrame:
+        """One record, read. Given both, the text's findings come first, then the symptoms."""
+        pairs = [
+            "=".join(fold(pl.Series([column, str(value)])))
+            for column, value in (extras or {}).items()
+        ]
+        listed = self._listed(symptoms or [])
+        row = {"text": text, "findings": None if text else listed, "extras": pairs}
+        record = pl.DataFrame([pl.Series(k, [row.get(k)], RECORD[k]) for k in ("id", *row)])
+        refuse_oversized(record, lambda _: "The patient")
+        if not text:
+            return record
+        record = self.reader.read(record, self.cache_dir)
+        both = record["findings"].to_list()[0] + listed
+        return record.with_columns(pl.Series("findings", [both], FINDINGS)) if listed else record
+
+    def read(self, records: pl.DataFrame) -> pl.DataFrame:
+        """Records from a file, by the workflow's own reader."""
+        records = self.reader.read(records, self.cache_dir)
+        unseen = set(flatten(records["findings"])["symptom"].unique()) - self._known
+        respelt = {name: known for name in unseen if (known := self._lexicon.given_name(name))}
+        name = pl.element().struct.with_fields(pl.field("symptom").replace(respelt))
+        return records.with_columns(pl.col("findings").list.eval(name)) if respelt else records
+
+    def _listed(self, symptoms: Symptoms) -> list[dict[str, str | None]]:
+        if isinstance(symptoms, Mapping):
+            if odd := set(symptoms.values()) - {"present", "absent", "uncertain"}:
+                raise InputError(
+                    f"The status is '{odd.pop()}'. Write present, absent or uncertain."
+                )
+            return [finding(self._name_for(name), status) for name, status in symptoms.items()]
+        wordings = [symptoms] if isinstance(symptoms, str) else symptoms
+        parts = (
+            part
+            for wording in wordings
+            for part in ([wording] if wording in self._known else re.split("[,;，；、\n]", wording))
+        )
+        return [self._finding(part.strip()) for part in parts if part.strip()]
+
+    def _finding(self, wording: str) -> dict[str, str | None]:
+        """A symptom's own name may start as a denial does: "no appetite"."""
+        name = self._name_for(wording)
+        if name not in self._known and (denial := _DENIAL.fullmatch(wording)):
+            denied = denial[1] or denial[2]
+            if not self._lexicon.is_symptom(wording):
+                return finding(self._name_for(denied), "absent", quote=wording)
+        return finding(name, quote=None if name == wording else wording)
+
+    def _name_for(self, wording: str) -> str:
+        return (
+            wording if wording in self._known else self._lexicon.name_for(wording.replace("_", " "))
+        )
+
+    @cached_property
+    def _known(self) -> set[str]:
+        return set(self.symptoms)
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self.symptoms)

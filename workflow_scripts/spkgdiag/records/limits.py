@@ -1,0 +1,49 @@
+"""The largest input that is taken. docs/scale.md gives the reasons."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import polars as pl
+
+from spkgdiag.common.errors import InputError
+
+FILE_BYTES = 4_000_000_000
+RECORDS = 2_000_000
+CHARACTERS = 1_000_000
+FINDINGS_A_RECORD = 1_000
+CLASSES = 1_000
+SYMPTOMS = 200_000
+SYMPTOMS_BY_CLASSES = 10_000_000
+
+
+def refuse_large_file(path: Path) -> None:
+    _refuse(path, path.stat().st_size, FILE_BYTES, "bytes", "Use a sample, or fewer columns")
+
+
+def refuse_many_records(where: Path, count: int) -> None:
+    _refuse(where, count, RECORDS, "records", "Use a sample")
+
+
+def refuse_oversized(records: pl.DataFrame, place: Callable[[int], str]) -> None:
+    """`place` says where the record at a position came from."""
+    for sizes, limit, unit in (
+        (records["text"].str.len_chars(), CHARACTERS, "characters"),
+        (records["findings"].list.len(), FINDINGS_A_RECORD, "findings"),
+    ):
+        if (largest := sizes.arg_max()) is not None and sizes[largest] > limit:
+            _refuse(place(largest), sizes[largest], limit, unit, "Give one consultation a record")
+
+
+def refuse_many_classes(where: Path, count: int) -> None:
+    _refuse(where, count, CLASSES, "classes", "Check --label, or group the rare diagnoses")
+
+
+def refuse_many_symptoms(dataset: str, count: int, classes: int) -> None:
+    limit = min(SYMPTOMS, SYMPTOMS_BY_CLASSES // classes)
+    remedy = "Check which columns are read as symptoms, or merge their wordings with a lexicon"
+    _refuse(dataset, count, limit, f"distinct symptoms for {classes:,} classes", remedy)
+
+
+def _refuse(where: Path | str, count: int, limit: int, unit: str, remedy: str) -> None:
+    if count > limit:
+        raise InputError(f"{where} has {count:,} {unit}, over the limit of {limit:,}. {remedy}.")

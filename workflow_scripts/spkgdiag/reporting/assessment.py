@@ -1,0 +1,29 @@
+"""The saved model's answer on each test record, beside its label."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from spkgdiag.diagnosis.describe import Judged
+from spkgdiag.records.marks import numbered, owners
+
+
+def assess(blocks: Iterable[Judged], classes: list[str], labels: pl.Series) -> pl.DataFrame:
+    """A row a record. A class that training never saw is neither named nor covered."""
+    numbers, frames, done = numbered(classes), [], 0
+    truth = np.array([numbers.get(label, -1) for label in labels])
+    for judged in blocks:
+        own, confidence = truth[done : done + len(judged.cases)], judged.probabilities.max(axis=1)
+        columns = {
+            "confidence": confidence,
+            "right": judged.probabilities.argmax(axis=1) == own,
+            "covered": judged.plausible[np.arange(len(own)), own] & (own >= 0),
+            "set_size": judged.plausible.sum(axis=1),
+        }
+        removals = pl.DataFrame({"index": owners(judged.cases.marks), "without": judged.without})
+        left = removals.group_by("index").agg(top=pl.min("without"), random=pl.mean("without"))
+        frame = pl.DataFrame(columns | {"index": np.arange(len(own))})
+        frames.append(frame.join(left, "index", "left", maintain_order="left").drop("index"))
+        done += len(own)
+    return pl.concat(frames)

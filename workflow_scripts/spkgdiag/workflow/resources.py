@@ -1,0 +1,18 @@
+"""What a job asks of a scheduler."""
+
+from collections.abc import Callable
+from typing import Any
+
+Need = Callable[[Any, Any, int], int]
+
+
+def needs(mem_mb: int = 1000, minutes: int = 10, per_mb: float = 100) -> dict[str, Need]:
+    """A rule's resources: for small inputs, `mem_mb` and `minutes`. Each megabyte of input adds
+    `per_mb` of memory, and a minute for each 100 of that. Each retry doubles both."""
+
+    def growing(least: int, rate: float) -> Need:
+        return lambda wildcards, input, attempt: round(
+            (least + rate * input.size_mb) * 2 ** (attempt - 1)
+        )
+
+    return {"mem_mb": growing(mem_mb, per_mb), "runtime": growing(minutes, per_mb / 100)}
