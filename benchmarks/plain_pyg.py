@@ -16,7 +16,6 @@ from typing import Any, NoReturn
 import numpy as np
 import scipy.sparse as sp
 import torch
-from sentence_transformers import SentenceTransformer
 from torch import Tensor, nn
 from torch_geometric.data import Data
 from torch_geometric.loader import DataLoader
@@ -104,7 +103,25 @@ def sample_subgraphs(
     return graphs
 
 
+def train(features: Any, graphs: list[Data], classes: int, epochs: int, device: str) -> Model:
+    x = torch.from_numpy(features.astype(np.float32)).to(device)
+    model = Model(x.shape[1], classes).to(device)
+    optimizer = torch.optim.Adagrad(model.parameters(), LEARNING_RATE)
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, epochs)
+    loader = DataLoader(graphs, BATCH, shuffle=True, drop_last=True)
+    for _ in range(epochs):
+        for batch in loader:
+            optimizer.zero_grad()
+            batch = batch.to(device)
+            nn.functional.cross_entropy(model(x, batch), batch.y).backward()
+            optimizer.step()
+        schedule.step()
+    return model
+
+
 def main() -> None:
+    from sentence_transformers import SentenceTransformer  # A bare GPU machine has none.
+
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset", choices=["dxy", "mz4", "mz10", "synthetic"])
     parser.add_argument("--epochs", type=int, default=50)
@@ -113,8 +130,8 @@ def main() -> None:
     args = parser.parse_args()
     torch.manual_seed(args.seed)
 
-    train = read_split(args.mirror, args.dataset, "train")
-    records = train + read_split(args.mirror, args.dataset, "test")
+    training = read_split(args.mirror, args.dataset, "train")
+    records = training + read_split(args.mirror, args.dataset, "test")
     vocabulary = sorted({s for symptoms, _ in records for s in symptoms})
     column = {s: c for c, s in enumerate(vocabulary)}
     diseases = sorted({disease for _, disease in records})
@@ -129,33 +146,24 @@ def main() -> None:
     vectors = SentenceTransformer(ENCODER).encode(vocabulary, normalize_embeddings=True)
     features = (incidence @ vectors) / np.maximum(incidence.sum(1), 1)[:, None]
     embedded = time.perf_counter()
-    graphs = sample_subgraphs(incidence, features, labels, len(train))
+    graphs = sample_subgraphs(incidence, features, labels, len(training))
     sampled = time.perf_counter()
 
-    x = torch.from_numpy(features.astype(np.float32))
-    model = Model(x.shape[1], len(diseases))
-    optimizer = torch.optim.Adagrad(model.parameters(), LEARNING_RATE)
-    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, args.epochs)
-    loader = DataLoader(graphs[: len(train)], BATCH, shuffle=True, drop_last=True)
-    for _ in range(args.epochs):
-        for batch in loader:
-            optimizer.zero_grad()
-            nn.functional.cross_entropy(model(x, batch), batch.y).backward()
-            optimizer.step()
-        schedule.step()
+    model = train(features, graphs[: len(training)], len(diseases), args.epochs, "cpu")
     trained = time.perf_counter()
 
+    x = torch.from_numpy(features.astype(np.float32))
     model.eval()
     with torch.no_grad():
         predicted = torch.cat(
-            [model(x, b).argmax(1) for b in DataLoader(graphs[len(train) :], 256)]
+            [model(x, b).argmax(1) for b in DataLoader(graphs[len(training) :], 256)]
         )
     print(json.dumps({
         "dataset": args.dataset, "epochs": args.epochs,
         "embed_s": round(embedded - started, 2), "sample_s": round(sampled - embedded, 2),
         "train_s": round(trained - sampled, 2),
         "predict_s": round(time.perf_counter() - trained, 2),
-        "accuracy": round((predicted == labels[len(train) :]).float().mean().item(), 4),
+        "accuracy": round((predicted == labels[len(training) :]).float().mean().item(), 4),
     }))  # fmt: skip
 
 

@@ -12,8 +12,9 @@ import time
 from pathlib import Path
 
 import psutil
-from hospital import DISTINCT, RECORDS, Hospital
 from tabulate import tabulate
+
+from hospital import DISTINCT, RECORDS, Hospital
 
 OPTIONS = ["--config", "seeds=[0]", "methods=[tuned,tfidf_lr]", "device=cpu"]
 

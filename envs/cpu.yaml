@@ -1,14 +1,17 @@
-# For --sdm conda. A test keeps these versions equal to requirements.lock.
+# For --sdm conda: every job but those that may use a GPU.
+# A test keeps these versions equal to requirements.lock.
 channels:
   - conda-forge
 dependencies:
   - python=3.11
+  - pytorch=2.13.0=cpu*
   - pip
   - pip:
       - ahocorasick-rs==1.0.3
       - chardet==7.8.0
       - fastexcel==0.22.0
       - filelock==4.7.0
+      - huggingface-hub==2.9.0
       - jinja2==3.1.6
       - lightgbm==4.7.0
       - matplotlib==3.11.2
@@ -26,6 +29,5 @@ dependencies:
       - sentence-transformers==6.3.0
       - tabulate==0.10.0
       - threadpoolctl==3.8.0
-      - torch==2.13.0
       - torch-geometric==2.8.1
       - typer==0.34.0

@@ -1,4 +1,5 @@
-# For --sdm conda. A test keeps these versions equal to requirements.lock.
+# For --sdm conda: jobs that may use a GPU. PyPI's torch brings its own CUDA libraries.
+# A test keeps these versions equal to requirements.lock.
 channels:
   - conda-forge
 dependencies:
@@ -9,6 +10,7 @@ dependencies:
       - chardet==7.8.0
       - fastexcel==0.22.0
       - filelock==4.7.0
+      - huggingface-hub==2.9.0
       - jinja2==3.1.6
       - lightgbm==4.7.0
       - matplotlib==3.11.2

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import shutil
+from itertools import compress
 
 import numpy as np
 import polars as pl
@@ -41,7 +42,7 @@ def folder(tmp_path_factory):
     with MockOpenAI() as mock:
         config = {
             "seeds": [0, 1],
-            "methods": ["tuned", "naive_bayes"],
+            "methods": ["tuned", "asking", "naive_bayes"],
             "benchmarks": {"names": []},
             "embedding": {"provider": "openai", "model": "mock", "base_url": mock.url},
             "cross_validation": {"folds": 2, "repeats": 1},
@@ -108,8 +109,8 @@ def test_a_truncated_model_file_is_named(folder, tmp_path, name):
 
 
 def test_a_model_from_a_later_release_is_refused(tmp_path):
-    (tmp_path / "model.json").write_text('{"format": 2}')
-    with pytest.raises(InputError, match="has format 2"):
+    (tmp_path / "model.json").write_text('{"format": 99}')
+    with pytest.raises(InputError, match="has format 99"):
         load_model(tmp_path)
 
 
@@ -125,3 +126,23 @@ def test_users_text_stays_text(folder):
 
 def test_the_report_says_whether_the_graph_helps(folder):
     assert "In the tuned recipe the graph is worth" in (folder / "results/report.html").read_text()
+
+
+def test_the_report_checks_the_model_in_use(folder):
+    inquiry = pl.read_csv(folder / "results/inquiry.csv")
+    assert inquiry["max_questions"].to_list() == ["0", "5", "10", "20", "all"]
+    (checks,) = pl.read_csv(folder / "results/calibration.csv").to_dicts()
+    assert checks["drop_top_finding"] > 2 * checks["drop_random_finding"] > 0
+    assert "Reliability of the saved model" in (folder / "results/report.html").read_text()
+
+
+def test_a_file_to_predict_is_read_by_the_training_file_s_columns(folder):
+    results, model = (
+        folder / "results/visits",
+        load_model(folder / "results/visits/model", folder / "cache"),
+    )
+    tested = ~load_frame(results / "records.parquet")["training"]
+    predictions = compress(model.predict_file(folder / "visits.csv", reasons=False), tested)
+    expected = load_arrays(results / "methods/tuned/predictions.npz")["scores"].mean(axis=0)
+    for prediction, own in zip(predictions, expected, strict=True):
+        assert prediction.diagnoses[0].probability == pytest.approx(own.max(), abs=1e-5)

@@ -1,5 +1,6 @@
 import tomllib
 
+import pytest
 import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -18,8 +19,10 @@ def test_the_lock_meets_every_requirement():
         assert PINS[canonicalize_name(needed.name)] in needed.specifier
 
 
-def test_the_conda_environment_has_the_locked_versions():
+@pytest.mark.parametrize("kind", ["cpu", "gpu"])
+def test_a_conda_environment_has_the_locked_versions(kind):
     names = [canonicalize_name(Requirement(line).name) for line in PROJECT["dependencies"]]
-    environment = yaml.safe_load((ROOT / "envs/cpu.yaml").read_text())
-    expected = {f"{name}=={PINS[name]}" for name in names if name != "snakemake"}
-    assert set(environment["dependencies"][-1]["pip"]) == expected
+    *from_conda, from_pip = yaml.safe_load((ROOT / f"envs/{kind}.yaml").read_text())["dependencies"]
+    torch = [f"torch=={line.split('=')[1]}" for line in from_conda if line.startswith("pytorch=")]
+    expected = [f"{name}=={PINS[name]}" for name in names if name != "snakemake"]
+    assert sorted(from_pip["pip"] + torch) == sorted(expected)

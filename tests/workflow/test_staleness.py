@@ -8,8 +8,17 @@ pytestmark = pytest.mark.xdist_group("workflow")
 FROM_EVALUATE = {"evaluate", "save_model"}
 FROM_TRAIN = {"train", *FROM_EVALUATE}
 FROM_SAMPLE = {"sample", *FROM_TRAIN}
-FROM_EMBED = {"embed", *FROM_SAMPLE}
-FROM_EXTRACT = {"extract", "adjacency", "audit", "train_baseline", *FROM_EMBED}
+FROM_SEARCH = {"search", *FROM_SAMPLE}
+FROM_EMBED = {"embed", *FROM_SEARCH}
+FROM_EXTRACT = {
+    "fit_reader",
+    "extract_shard",
+    "extract",
+    "adjacency",
+    "audit",
+    "train_baseline",
+    *FROM_EMBED,
+}
 
 
 def in_both(rules):
@@ -21,10 +30,17 @@ def in_both(rules):
     [
         ({"recipes": {"paper": {"learning_rate": 0.5}}}, FROM_TRAIN),
         ({"seeds": [1, 0]}, {"train_baseline", *FROM_TRAIN}),
-        ({"sampling": {"k": 3}}, FROM_SAMPLE),
-        ({"sampling": {"k": 2, "hops": 8}}, FROM_SAMPLE),
+        ({"sampling": {"k": 3}}, FROM_SEARCH),
+        ({"sampling": {"k": 2, "hops": 8}}, FROM_SEARCH),
         ({"embedding": {"model": "another"}}, FROM_EMBED),
-        ({"cache_dir": "elsewhere", "extraction": {"llm": {"model": "unused"}}}, set()),
+        (
+            {
+                "cache_dir": "elsewhere",
+                "checkpoint_seconds": 1,
+                "extraction": {"llm": {"model": "unused"}},
+            },
+            set(),
+        ),
         ({"embedding": {"concurrency": 1}, "recipes": {"tuned": {"epochs": 1}}}, set()),
     ],
 )
@@ -38,7 +54,7 @@ def test_a_setting_reruns_from_its_own_stage(project, change, rules):
     [
         ("reporting/metrics.py", FROM_EVALUATE),
         ("models/mpnn.py", FROM_TRAIN),
-        ("graph/hops.py", FROM_SAMPLE),
+        ("graph/hops.py", FROM_SEARCH),
         ("embedding/cache.py", FROM_EMBED),
         ("extraction/reader.py", FROM_EXTRACT),
         ("extraction/wordlists/symptoms_en.tsv", FROM_EXTRACT),

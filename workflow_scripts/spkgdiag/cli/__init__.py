@@ -4,7 +4,9 @@ import sys
 
 import typer
 
+from spkgdiag.cli.ask import ask
 from spkgdiag.cli.extract import extract
+from spkgdiag.cli.predict import predict
 from spkgdiag.cli.run import run
 from spkgdiag.cli.train import train
 from spkgdiag.common.errors import InputError
@@ -17,6 +19,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(train)
+app.command()(predict)
+app.command()(ask)
 app.command()(extract)
 app.command(context_settings={"ignore_unknown_options": True})(run)
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
@@ -20,4 +21,13 @@ def run(
 def start_snakemake(arguments: Sequence[str], options: Sequence[str] = ()) -> NoReturn:
     """Become Snakemake. Of a repeated option it takes the last, so `arguments` win over ours."""
     ours = [*options, "--cores", "all", "--snakefile", str(ROOT / "Snakefile")]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *ours, *arguments])
+    os.execv(
+        sys.executable,
+        [sys.executable, "-m", "snakemake", *ours, *map(_bundled_profile, arguments)],
+    )
+
+
+def _bundled_profile(argument: str) -> str:
+    """`profiles/slurm` is ours, unless the current folder has its own."""
+    is_ours = argument.startswith("profiles/") and (ROOT / argument).is_dir()
+    return str(ROOT / argument) if is_ours and not Path(argument).exists() else argument

@@ -1,0 +1,76 @@
+"""A saved model's speed through Python and the command, on its dataset's test records.
+
+python benchmarks/prediction.py results/synthetic [--patients 300]
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import polars as pl
+from tabulate import tabulate
+
+import spkgdiag
+from spkgdiag.common.frames import load_frame
+
+
+def seconds(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def command(*arguments: str | Path) -> float:
+    words = [str(word) for word in (Path(sys.executable).with_name("spkgdiag"), *arguments)]
+    run = partial(subprocess.run, words, stdout=subprocess.DEVNULL, check=True)
+    return statistics.median(seconds(run) for _ in range(3))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("dataset", type=Path, help="its folder under results/")
+    parser.add_argument("--patients", type=int, default=300, help="to time one by one")
+    options = parser.parse_args()
+    folder = options.dataset / "model"
+    model = spkgdiag.load(folder)
+    known = pl.element().struct.field("symptom").is_in(model.judge.past.symptoms)
+    records = load_frame(options.dataset / "findings.parquet").filter(
+        ~pl.col("training"), pl.col("findings").list.eval(known).list.all()
+    )[:6000]
+    has_text = not records["text"].has_nulls()
+    lists = [[found["symptom"] for found in own] for own in records["findings"].to_list()]
+    calls = {"a symptom list": [partial(model.predict, symptoms=own) for own in lists]}
+    if has_text:
+        calls["a text"] = [partial(model.predict, text) for text in records["text"]]
+    rows = []
+    for kind, each in calls.items():
+        times = [1000 * seconds(call) for call in each[: options.patients]]
+        rows.append((f"Python, {kind}: median ms", statistics.median(times)))
+    with tempfile.TemporaryDirectory() as scratch:
+        file = Path(scratch, "patients.jsonl")
+        records.select("text" if has_text else "findings").write_ndjson(file)
+        for reasons, title in ((True, "with reasons"), (False, "without")):
+            started = time.perf_counter()
+            count = sum(1 for _ in model.predict_file(file, reasons=reasons))
+            rows.append(
+                (
+                    f"Python, a file {title}: patients a second",
+                    count / (time.perf_counter() - started),
+                )
+            )
+        rows.append(
+            (f"Command, {count:,} records as JSON: s", command("predict", folder, file, "--json"))
+        )
+    rows.append(("Command, a symptom list: s", command("predict", folder, "--symptoms", *lists[0])))
+    rows.append(("Command, --help: s", command("--help")))
+    print(tabulate(rows, floatfmt=".2f"))
+
+
+if __name__ == "__main__":
+    main()

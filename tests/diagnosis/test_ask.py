@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from sklearn.metrics import mutual_info_score
+
+from spkgdiag.common.errors import InputError
+from spkgdiag.diagnosis.questions import Questions
+from spkgdiag.diagnosis.simulation import LIMITS, simulate
+from tests.diagnosis.clinic import DISEASES, as_dict, held_out
+
+pytestmark = pytest.mark.xdist_group("diagnosis")
+
+
+@pytest.mark.parametrize("disease", DISEASES)
+@pytest.mark.parametrize("complains", [True, False])
+def test_it_finds_the_disease_and_stops(model, disease, complains):
+    consultation = model.ask(symptoms=DISEASES[disease][:complains])
+    while consultation.question:
+        assert consultation.question not in [*consultation.answers, *DISEASES[disease][:complains]]
+        consultation.answer("yes" if consultation.question in DISEASES[disease] else "no")
+    assert consultation.diagnoses[0].disease == disease
+    assert consultation.diagnoses[0].probability > 0.9
+    with pytest.raises(InputError, match="No question is open"):
+        consultation.answer("yes")
+
+
+def test_a_skip_moves_nothing(model):
+    consultation = model.ask("I have a cough", max_questions=3)
+    before = consultation.diagnoses
+    while consultation.question:
+        consultation.answer("skip")
+    assert (consultation.diagnoses, len(consultation.answers)) == (before, 3)
+
+
+def test_no_counts_though_training_records_only_present_symptoms(model):
+    consultation = model.ask("I have a cough")
+    (typical,) = (name for name, own in DISEASES.items() if consultation.question in own)
+    before = as_dict(consultation.diagnoses)[typical]
+    consultation.answer("no")
+    assert as_dict(consultation.diagnoses)[typical] < before - 0.1
+
+
+def test_information_is_the_mutual_information_of_answer_and_disease(model):
+    past = model.judge.past
+    prior = np.bincount(past.labels)[None] / len(past.labels)
+    expected = [mutual_info_score(past.labels, has) for has in past.marks.toarray().T > 0]
+    assert Questions.of(past).information(prior, yes_or_no=True)[0] == pytest.approx(
+        expected, rel=0.05
+    )
+
+
+def test_simulated_patients_near_the_whole_record_s_accuracy(model, records):
+    tested = held_out(records)
+    cases = model.judge.features.cases(tested, embed=None)
+    outcome = simulate(model.judge, model.tuning.policy, cases)
+    truth = np.searchsorted(model.classifier.classes, tested["label"])
+    opening, *_, asked, whole = (outcome.scores.argmax(axis=2) == truth).mean(axis=1)
+    assert opening < whole - 0.1
+    assert asked == pytest.approx(whole, abs=0.02)
+    assert (outcome.questions[:-1] <= LIMITS).all()
+    assert outcome.questions[0] == outcome.recall[0] == 0
+    assert 0.5 < outcome.recall[-2] <= 1
+
+
+def test_the_opening_tells_nothing_of_implicit_symptoms(model, records):
+    tested = held_out(records)[:50]
+    bare = tested.with_columns(tested["findings"].list.head(1))
+    whole, explicit = (
+        simulate(model.judge, model.tuning.policy, model.judge.features.cases(each, None)).scores[0]
+        for each in (tested, bare)
+    )
+    np.testing.assert_array_equal(whole, explicit)

@@ -1,0 +1,53 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import spkgdiag as package
+from tests.command import spkgdiag
+from tests.diagnosis.clinic import as_dict
+
+pytestmark = pytest.mark.xdist_group("diagnosis")
+
+STORED = Path(__file__).with_name("stored")
+
+
+def test_predict_prints_a_line_of_json_a_record(folder, model, tmp_path):
+    (tmp_path / "new.csv").write_text("id;story\n007;I have a fever and chills\n7;\n")
+    output = spkgdiag(tmp_path, "predict", folder, "new.csv", "--text-column", "story", "--json")
+    first, second = map(json.loads, output.stdout.splitlines())
+    expected = as_dict(model.predict("I have a fever and chills").diagnoses)
+    assert {d["disease"]: d["probability"] for d in first["diagnoses"]} == pytest.approx(expected)
+    assert (first["id"], second["id"], second["diagnoses"]) == ("007", "7", [])
+    assert not (tmp_path / "cache").exists()
+
+
+def test_predict_explains_in_words(folder, tmp_path):
+    output = spkgdiag(tmp_path, "predict", folder, "--symptoms", "fever,chills", "no nausea").stdout
+    for part in ("Understood: Fever, Chills, no Nausea", "90% set: Flu", "For Flu:", "sharing"):
+        assert part in output
+
+
+def test_ask_takes_answers_until_the_input_ends(folder, tmp_path):
+    output = spkgdiag(tmp_path, "ask", folder, typed="I have chills\nmaybe\ns\nN\n").stdout
+    assert "Answer yes, no, skip or quit" in output
+    assert output.count("Likeliest so far") == 2
+    assert "Diagnoses:" in output
+
+
+@pytest.mark.parametrize("given", [[], ["new.csv", "--text", "cough"]])
+def test_predict_wants_one_kind_of_input(folder, tmp_path, given):
+    assert "Give either" in spkgdiag(tmp_path, "predict", folder, *given, status=2).stderr
+
+
+def test_the_card_says_what_the_folder_reveals(folder):
+    card = (folder / "README.md").read_text()
+    assert "holds the findings and diagnoses of all 600 training patients" in card
+
+
+@pytest.mark.parametrize("stored", sorted(STORED.iterdir()), ids=lambda path: path.name)
+def test_a_stored_model_still_gives_its_answer(stored):
+    """Each folder was saved by the code of its format, with the answer that it gave then."""
+    expected = json.loads((stored / "answer.json").read_text())
+    prediction = package.load(stored).predict(expected["text"])
+    assert as_dict(prediction.diagnoses) == pytest.approx(expected["probabilities"], abs=1e-5)

@@ -1,0 +1,173 @@
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+
+from spkgdiag.common.errors import InputError
+from spkgdiag.diagnosis import model as model_module
+from spkgdiag.diagnosis.calibration import Calibration
+from spkgdiag.models.blend import normalised
+from spkgdiag.records.schema import finding, record_table
+from tests.cohorts import CONFIG, symptom_vectors
+from tests.diagnosis.clinic import SMALL, as_dict, build, held_out, patients
+
+pytestmark = pytest.mark.xdist_group("diagnosis")
+
+
+def with_encoder(model, vectors, tmp_path):
+    class Encoder:
+        key = "listed"
+
+        def encode(self, phrases):
+            return ((phrase, vectors[phrase]) for phrase in phrases)
+
+    changed = replace(model, cache_dir=tmp_path)
+    vars(changed)["_encoder"] = Encoder()
+    return changed
+
+
+@pytest.mark.parametrize("layers", [1, 2])
+def test_it_gives_the_workflow_s_probabilities_even_with_unseen_symptoms(tmp_path, layers):
+    strange = [
+        {"training": False, "findings": [finding("Cough"), finding(f"odd {n}")]} for n in range(20)
+    ]
+    records = pl.concat([patients(80), record_table(strange)])
+    model, expected = build(records, replace(SMALL, layers=layers, epochs=1), seeds=[0])
+    names = sorted({f["symptom"] for own in records["findings"] for f in own})
+    model = with_encoder(model, dict(zip(names, symptom_vectors(records), strict=True)), tmp_path)
+    np.testing.assert_allclose(model.probabilities(held_out(records)), expected, atol=1e-5)
+
+
+def test_a_patient_alone_gets_what_they_get_in_a_file(model, records, tmp_path, monkeypatch):
+    monkeypatch.setattr(model_module, "FINDINGS_PER_BLOCK", 30)
+    lists = [[f["symptom"] for f in own] for own in held_out(records)["findings"][:50]]
+    rows = [f'{number:03},"{"; ".join(own).upper()}"' for number, own in enumerate(lists)]
+    (tmp_path / "new.csv").write_text("\n".join(["id,symptoms", *rows]))
+    together = list(model.predict_file(tmp_path / "new.csv"))
+    assert [each.id for each in together[:2]] == ["000", "001"]
+    for own, among in zip(lists, together, strict=True):
+        alone = model.predict(symptoms=own)
+        assert as_dict(alone.diagnoses) == pytest.approx(as_dict(among.diagnoses), abs=1e-5)
+        assert alone.similar_patients == among.similar_patients
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"text": "I have a high temperature and keep coughing, but no headache."},
+        {
+            "text": "Patient: A cough and fever.\nDoctor: Any headache?\nPatient: No.\nDoctor: It is a migraine."
+        },
+        {"text": "I have a cough", "symptoms": "fever; no headache"},
+        {"symptoms": "COUGH, pyrexia,no headache"},
+        {"symptoms": {"cough": "present", "Fever": "present", "headache": "absent"}},
+    ],
+)
+def test_every_form_of_input_is_understood(model, given):
+    prediction = model.predict(**given)
+    understood = {(f.read_as, f.status) for f in prediction.findings}
+    assert understood == {("Cough", "present"), ("Fever", "present"), ("Headache", "absent")}
+    assert prediction.diagnoses[0].disease == prediction.conformal_set[0] == "Flu"
+    assert sum(as_dict(prediction.diagnoses).values()) == pytest.approx(1)
+
+
+def test_a_symptom_s_own_name_is_no_denial(model):
+    (found,) = model.predict(symptoms="no appetite").findings
+    assert (found.read_as, found.status) == ("No appetite", "present")
+
+
+def test_a_reason_is_what_the_model_says_without_that_finding(model):
+    symptoms = {"Cough", "Fever", "Chills", "Vomiting"}
+    prediction = model.predict(symptoms=sorted(symptoms))
+    assert {reason.symptom for reason in prediction.reasons_for} == symptoms - {"Vomiting"}
+    assert [reason.symptom for reason in prediction.reasons_against] == ["Vomiting"]
+    for reason in prediction.reasons_for + prediction.reasons_against:
+        again = model.predict(symptoms=sorted(symptoms - {reason.symptom}))
+        assert as_dict(again.diagnoses)["Flu"] == pytest.approx(
+            reason.probability_without, abs=1e-5
+        )
+
+
+def test_a_finding_s_words_are_removed_with_it():
+    model, _ = build(patients(300, worded=True), seeds=[0])
+    (reason, _) = model.predict("chills\ncough").reasons_for
+    assert reason.symptom == "Chills"
+    assert reason.probability_without == pytest.approx(
+        as_dict(model.predict("cough").diagnoses)["Flu"], abs=1e-5
+    )
+    assert model.tuning.wordless not in (None, model.tuning.calibration)
+
+
+def test_similar_patients_are_training_patients_who_share_those_symptoms(model, records):
+    own, training = {"Nausea", "Headache", "Sneezing"}, records.filter("training")
+    past = {
+        (label, frozenset(own & {f["symptom"] for f in findings}))
+        for label, findings in training.select("label", "findings").rows()
+    }
+    similar = model.predict(symptoms=sorted(own)).similar_patients
+    assert len(similar) == 8
+    assert set(similar[0].shared_symptoms) == own
+    assert {(each.disease, frozenset(each.shared_symptoms)) for each in similar} <= past
+
+
+def test_an_unseen_wording_is_placed_only_where_one_is_close(model, tmp_path):
+    past = model.judge.past
+    far = np.linalg.svd(past.vectors)[2][-1]
+    vectors = {"teeth rattling": past.vectors[past.numbers["Chills"]] + 0.3 * far, "parking": far}
+    model = with_encoder(model, vectors, tmp_path)
+    placed = model.predict(symptoms="teeth rattling")
+    assert (placed.findings[0].read_as, placed.findings[0].by_embedding) == ("Chills", True)
+    assert placed.diagnoses[0].disease == "Flu"
+    assert placed.similar_patients[0].shared_symptoms == ["Chills"]
+    assert model.predict(symptoms="parking").declined
+
+
+def test_without_its_encoder_it_still_answers_from_what_it_knows(model, tmp_path, caplog):
+    lost = replace(
+        model, cache_dir=tmp_path, embedding=replace(model.embedding, model=str(tmp_path))
+    )
+    prediction = lost.predict(symptoms="fever, teeth rattling")
+    assert [found.read_as for found in prediction.findings] == ["Fever", None]
+    assert as_dict(prediction.diagnoses) == pytest.approx(
+        as_dict(model.predict(symptoms="fever").diagnoses), abs=1e-5
+    )
+    assert "left out" in caplog.text
+
+
+@pytest.mark.parametrize("given", [{"text": "I lost my keys."}, {"text": ""}, {"symptoms": " , "}])
+def test_with_nothing_recognised_it_declines(model, given):
+    prediction = model.predict(**given)
+    assert prediction.declined
+    assert not prediction.diagnoses + prediction.conformal_set + prediction.similar_patients
+
+
+def test_an_oversized_text_is_refused(model):
+    with pytest.raises(InputError, match="over the limit of 1,000,000"):
+        model.predict("cough " * 200_000)
+
+
+@pytest.mark.parametrize("recipe", [SMALL, replace(CONFIG.recipes.paper, width=16, epochs=2)])
+def test_probabilities_and_sets_hold_on_new_patients(records, recipe):
+    model, _ = build(records, recipe, seeds=[0])
+    probabilities = model.probabilities(held_out(records))
+    truth = np.searchsorted(model.classifier.classes, held_out(records)["label"])
+    right = probabilities.argmax(axis=1) == truth
+    assert probabilities.max(axis=1).mean() == pytest.approx(right.mean(), abs=0.06)
+    assert model.tuning.calibration.plausible(probabilities)[np.arange(600), truth].mean() > 0.87
+
+
+def test_calibration_recovers_a_temperature_and_covers_nine_in_ten():
+    rng = np.random.default_rng(0)
+    true = normalised(rng.normal(size=(20_000, 8)))
+    labels, told = (true + rng.gumbel(size=true.shape)).argmax(axis=1), normalised(2 * true)
+    calibration = Calibration.fit(told[:10_000], labels[:10_000])
+    assert calibration.sharpness == pytest.approx(0.5, abs=0.02)
+    sets = calibration.plausible(calibration.probabilities(told[10_000:]))
+    assert sets[np.arange(10_000), labels[10_000:]].mean() == pytest.approx(0.9, abs=0.01)
+
+
+def test_with_too_few_records_the_set_is_every_disease():
+    logs = np.log(np.full((5, 3), [0.98, 0.01, 0.01]))
+    calibration = Calibration.fit(logs, np.zeros(5, int))
+    assert calibration.plausible(calibration.probabilities(logs)).all()

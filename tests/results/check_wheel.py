@@ -1,0 +1,39 @@
+"""The wheel, in a clean environment outside the checkout. CI names this file."""
+
+import json
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+
+from tests.cohorts import MIRROR, ROOT
+
+
+@pytest.fixture(scope="module")
+def spkgdiag(tmp_path_factory):
+    home = tmp_path_factory.mktemp("installed")
+
+    def run(*command):
+        return subprocess.run(
+            command, cwd=home, stdout=subprocess.PIPE, text=True, check=True
+        ).stdout
+
+    pip = [sys.executable, "-m", "pip", "-qq"]
+    run(*pip, "wheel", "--no-deps", "--no-build-isolation", ROOT)
+    run(sys.executable, "-m", "venv", "env")
+    wheel, pins = next(home.glob("*.whl")), ROOT / "requirements.lock"
+    run("env/bin/pip", "install", "-qq", "--no-compile", "--constraint", pins, wheel)
+    return home, lambda *arguments: run("env/bin/spkgdiag", *arguments)
+
+
+def test_train_predict_and_table1(spkgdiag):
+    home, run = spkgdiag
+    quick = ["--config", "seeds=[0]", "methods=[tuned,asking]", f"cache_dir={ROOT / 'cache'}"]
+    run("train", MIRROR.parent / "samples/symptom_slots.csv", "--name", "slots", "--", *quick)
+    line = run("predict", "results/slots/model", "--symptoms", "itching,skin rash", "--json")
+    assert sum(each["probability"] for each in json.loads(line)["diagnoses"]) == pytest.approx(1)
+    run("run", "results/table1.csv", *quick, f"benchmarks={{names: [mz4], mirror: '{MIRROR}'}}")
+    measured = pl.read_csv(home / "results/table1.csv").filter(source="measured")
+    assert measured["setting"].to_list() == ["whole record", "asks questions"]
+    assert measured["MZ-4"].min() > 0.6

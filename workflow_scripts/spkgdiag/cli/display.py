@@ -1,0 +1,68 @@
+"""The model's answers, for a person at a terminal."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from spkgdiag.diagnosis.answers import Diagnosis, Finding, Prediction, Reason
+
+SHOWN = 5
+DISCLAIMER = "Research software, not a medical device."
+
+
+def show(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def printable(text: str) -> str:
+    """Users' text stays text: no control character reaches the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def prediction_lines(prediction: "Prediction") -> Iterator[str]:
+    yield from finding_lines(prediction.findings)
+    if prediction.declined:
+        yield f"No diagnosis. {prediction.declined}"
+        return
+    yield from diagnosis_lines(prediction.diagnoses)
+    yield f"90% set: {', '.join(prediction.conformal_set)}"
+    likeliest = prediction.diagnoses[0].disease
+    yield from _reason_lines(f"For {likeliest}:", prediction.reasons_for)
+    yield from _reason_lines("Against:", prediction.reasons_against)
+    if prediction.similar_patients:
+        yield "Similar past patients:"
+    for patient in prediction.similar_patients[:SHOWN]:
+        yield f"  {patient.disease}, sharing {', '.join(patient.shared_symptoms)}"
+
+
+def finding_lines(findings: Sequence["Finding"]) -> Iterator[str]:
+    if known := [_stated(found.read_as, found.status) for found in findings if found.read_as]:
+        yield f"Understood: {', '.join(dict.fromkeys(known))}"
+    for found in findings:
+        if found.by_embedding:
+            yield f"'{found.symptom}' is new, and placed by its embedding at '{found.read_as}'."
+        elif not found.read_as:
+            yield f"Not recognised: '{found.symptom}'"
+
+
+def diagnosis_lines(diagnoses: Sequence["Diagnosis"]) -> Iterator[str]:
+    yield "Diagnoses:"
+    for diagnosis in diagnoses[:SHOWN]:
+        yield f"  {percent(diagnosis.probability):>6}  {diagnosis.disease}"
+
+
+def percent(probability: float) -> str:
+    return ">99.9%" if probability > 0.999 else f"{probability:.1%}"
+
+
+def _reason_lines(heading: str, reasons: Sequence["Reason"]) -> Iterator[str]:
+    if reasons:
+        yield heading
+    for reason in reasons[:SHOWN]:
+        without = percent(reason.probability_without)
+        yield f"  {_stated(reason.symptom, reason.status)} ({without} without it)"
+
+
+def _stated(symptom: str, status: str) -> str:
+    return {"absent": f"no {symptom}", "uncertain": f"perhaps {symptom}"}.get(status, symptom)

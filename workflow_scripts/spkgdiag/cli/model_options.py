@@ -1,0 +1,31 @@
+"""What `predict` and `ask` share."""
+
+import atexit
+import gc
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import spkgdiag
+
+if TYPE_CHECKING:
+    from spkgdiag.diagnosis.model import Model
+
+Folder = Annotated[Path, typer.Argument(help="The model's folder: results/DATASET/model.")]
+Text = Annotated[str | None, typer.Option(help="A sentence or a dialogue.")]
+Symptoms = Annotated[
+    list[str] | None, typer.Option(metavar="LIST", help="Such as 'cough, headache, no fever'.")
+]
+CacheDir = Annotated[Path, typer.Option(help="For new embeddings and LLM replies.")]
+
+
+def load(folder: Path, cache_dir: Path) -> "Model":
+    # Sweeping the libraries' million objects for cycles would take a quarter of a short command.
+    gc.disable()
+    model = spkgdiag.load(folder, cache_dir)
+    gc.freeze()
+    gc.set_threshold(100_000)
+    gc.enable()
+    atexit.register(gc.freeze)
+    return model
