@@ -45,7 +45,7 @@ def timed(device: str, action: Callable[..., T], *arguments: object) -> tuple[T,
 
 def message_weights(subgraphs: list[Data], past: int) -> sp.csr_array:
     """The baseline's subgraphs in our form. Our own sampling would need numba."""
-    cells = []
+    cells: list[tuple[float, int, int]] = []
     for centre, each in enumerate(subgraphs):
         source, target = each.edge_index
         scale, senders = degree(target, each.num_nodes).rsqrt(), source[target == 0]

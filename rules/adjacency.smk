@@ -8,7 +8,7 @@ rule adjacency:
         "results/logs/{dataset}/adjacency.log",
     conda:
         "../envs/cpu.yaml"
-    threads: 1
+    threads: MANY_THREADS
     resources:
         **needs(),
     params:

@@ -56,9 +56,7 @@ def test_a_patient_alone_gets_what_they_get_in_a_file(model, records, tmp_path, 
     "given",
     [
         {"text": "I have a high temperature and keep coughing, but no headache."},
-        {
-            "text": "Patient: A cough and fever.\nDoctor: Any headache?\nPatient: No.\nDoctor: It is a migraine."
-        },
+        {"text": "Patient: Cough, fever.\nDoctor: Any headache?\nPatient: No.\nDoctor: It is flu."},
         {"text": "I have a cough", "symptoms": "fever; no headache"},
         {"symptoms": "COUGH, pyrexia,no headache"},
         {"symptoms": {"cough": "present", "Fever": "present", "headache": "absent"}},

@@ -20,7 +20,9 @@ def run(
 
 def start_snakemake(arguments: Sequence[str], options: Sequence[str] = ()) -> NoReturn:
     """Become Snakemake. Of a repeated option it takes the last, so `arguments` win over ours."""
-    ours = [*options, "--cores", "all", "--snakefile", str(ROOT / "Snakefile")]
+    has_profile = any(argument.startswith("--profile") for argument in arguments)
+    cores = [] if has_profile else ["--cores", "all"]
+    ours = [*options, *cores, "--snakefile", str(ROOT / "Snakefile")]
     os.execv(
         sys.executable,
         [sys.executable, "-m", "snakemake", *ours, *map(_bundled_profile, arguments)],

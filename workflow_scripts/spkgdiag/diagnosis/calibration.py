@@ -31,4 +31,5 @@ class Calibration:
 
     def plausible(self, probabilities: Floats) -> Mask:
         """The conformal sets. Each has at least the likeliest disease."""
-        return probabilities >= probabilities.max(axis=1, keepdims=True).clip(max=self.least)
+        bar: Floats = probabilities.max(axis=1, keepdims=True).clip(max=self.least)
+        return probabilities >= bar

@@ -22,7 +22,7 @@ class Ceilings:
         """`sets` are those that will be asked about."""
         self._vectors, (symptoms, width) = vectors, vectors.shape
         uses = np.bincount(sets.indices, minlength=symptoms)
-        used = np.count_nonzero(uses)
+        used = int(np.count_nonzero(uses))
         rows = min(used, TABLE_BYTES // max(1, symptoms)) if sets.shape[0] > 2 * used else 0
         tabled = np.argsort(-uses, kind="stable")[:rows]
         self._row_of = np.full(symptoms, -1)

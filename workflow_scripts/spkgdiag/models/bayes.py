@@ -24,7 +24,7 @@ class Bayes:
         smoothing = np.array(SMOOTHINGS)[:, None, None]
         rates, is_known = (
             (counts + smoothing) / (sizes + 2 * smoothing),
-            counts.any(axis=1)[:, None],
+            counts.sum(axis=1, keepdims=True) > 0,
         )
         yes, no = np.log(rates) * is_known, np.log1p(-rates) * is_known
         return cls(yes - no, no.sum(axis=1, keepdims=True) + np.log(sizes + smoothing))

@@ -1,6 +1,6 @@
 """Exact neighbour search beside FAISS and blocked torch, on the same threads, in one run.
 
-python benchmarks/search.py [--records 230000] [--repeats few many] [--widths 384 3072]
+python benchmarks/neighbour_search.py [--records 230000] [--repeats few many] [--widths 384 3072]
 
 Needs `pip install faiss-cpu`. Ours is timed in full, set-up included. The rivals cost the same for
 every query, so theirs is scaled up from a sample, and they are spared the test for a link.
