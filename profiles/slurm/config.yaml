@@ -16,6 +16,7 @@ executor: slurm
 jobs: 50 # In the queue at once.
 retries: 2 # Each with twice the memory and time. Training resumes from its checkpoint.
 latency-wait: 60 # Seconds for a shared file system to show a job's output.
+slurm-status-command: squeue # sacct misses a job that is cancelled at once, and the run hangs.
 slurm-init-seconds-before-status-checks: 10 # The plugin's 40 is longer than most of our jobs.
 
 # Jobs of a few seconds share an allocation.

@@ -14,12 +14,8 @@ from tests.command import spkgdiag
 EXAMPLE = ["results/table2.csv", "--configfile", ROOT / "config/example.yaml", "--config"]
 EXAMPLE += ["methods=[tuned,logistic]", "seeds=[0,1]", f"cache_dir={ROOT / 'cache'}"]
 ON_SLURM = [*EXAMPLE, "shards={extract: 2, sample: 2}", "--profile", "profiles/slurm"]
-ON_SLURM += [
-    "--slurm-init-seconds-before-status-checks",
-    "1",
-    "--seconds-between-status-checks",
-    "1",
-]
+ON_SLURM += ["--slurm-init-seconds-before-status-checks", "5"]
+RUNNING = "squeue", "--states=RUNNING", "--format=%i %k"
 FIELDS = "JobID", "Comment", "State", "Partition", "ReqTRES", "TimelimitRaw"
 
 
@@ -39,10 +35,14 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cluster")
     command = [Path(sys.executable).with_name("spkgdiag"), "run", *ON_SLURM]
     with subprocess.Popen(command, cwd=folder) as run:
-        while not (found := re.search(r"(\d+) rule_train_wild", slurm("squeue", "-ho", "%i %k"))):
+        while not (found := re.search(r"(\d+) rule_train_wild", slurm(*RUNNING))):
             assert run.poll() is None
             time.sleep(0.3)
         slurm("scancel", found[1])
+        try:
+            run.wait(timeout=400)
+        finally:
+            run.kill()
     assert run.returncode == 0
     return folder
 

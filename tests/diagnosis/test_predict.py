@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+import scipy.sparse as sp
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.diagnosis import model as model_module
@@ -169,3 +170,16 @@ def test_with_too_few_records_the_set_is_every_disease():
     logs = np.log(np.full((5, 3), [0.98, 0.01, 0.01]))
     calibration = Calibration.fit(logs, np.zeros(5, int))
     assert calibration.plausible(calibration.probabilities(logs)).all()
+
+
+def test_networks_without_a_say_are_skipped_to_the_same_effect(model, records):
+    classifier = model.classifier
+    stacks = [stack | {"blend": np.array([0, 0.7, 0.2])} for stack in classifier.ensemble.stacks]
+    classifier = replace(classifier, ensemble=replace(classifier.ensemble, stacks=stacks))
+    assert not classifier.ensemble.heeds_networks
+    unlinked = sp.csr_array((len(records), 600), dtype=np.float32)
+    expected = classifier.predict(records, symptom_vectors(records), unlinked, "cpu").scores
+    skipping = replace(model, judge=replace(model.judge, classifier=classifier))
+    np.testing.assert_allclose(
+        skipping.probabilities(held_out(records)), expected.mean(0), atol=1e-6
+    )

@@ -11,6 +11,7 @@ import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Floats, Integers, Mask
 from spkgdiag.diagnosis.answers import Finding, Prediction, Reason, SimilarPatient, ranked
+from spkgdiag.diagnosis.judge import Judge
 from spkgdiag.graph.subgraphs import NOBODY
 from spkgdiag.models.cases import Cases
 from spkgdiag.models.past import Past
@@ -26,12 +27,12 @@ class Judged:
     cases: Cases
     probabilities: Floats
     plausible: Mask
-    neighbours: Integers
     without: Floats | None
     """For each cell of the marks, the likeliest disease's probability without it."""
 
 
-def describe(records: pl.DataFrame, judged: Judged, past: Past) -> Iterator[Prediction]:
+def describe(records: pl.DataFrame, judged: Judged, judge: Judge) -> Iterator[Prediction]:
+    past = judge.past
     order = np.argsort(-judged.probabilities, axis=1, kind="stable")
     sorted_probabilities = np.take_along_axis(judged.probabilities, order, axis=1).tolist()
     columns = zip(
@@ -41,7 +42,7 @@ def describe(records: pl.DataFrame, judged: Judged, past: Past) -> Iterator[Pred
         sorted_probabilities,
         judged.plausible.sum(axis=1).tolist(),
         _reasons(judged, past),
-        _similar_patients(judged, past),
+        _similar_patients(judged.cases, judge),
         strict=True,
     )
     for name, findings, classes, probabilities, plausible, reasons, similar in columns:
@@ -75,9 +76,11 @@ def _reasons(judged: Judged, past: Past) -> list[list[Reason]]:
     return _by_row(list(map(Reason, names, statuses, judged.without.tolist())), marks.indptr)
 
 
-def _similar_patients(judged: Judged, past: Past) -> list[list[SimilarPatient]]:
-    linked = judged.neighbours != NOBODY
-    patients, own = judged.neighbours[linked], marked(judged.cases.placed, PRESENT)
+def _similar_patients(cases: Cases, judge: Judge) -> list[list[SimilarPatient]]:
+    """An unseen wording links to nobody, so its stand-in does that here."""
+    past, neighbours = judge.past, judge.link(cases.as_placed())
+    linked = neighbours != NOBODY
+    patients, own = neighbours[linked], marked(cases.placed, PRESENT)
     shared: sp.csr_array = marked(past.marks[patients], PRESENT).multiply(own[linked.nonzero()[0]])
     names = _by_row([past.symptoms[symptom] for symptom in shared.indices.tolist()], shared.indptr)
     diseases = map(past.classes.__getitem__, past.labels[patients].tolist())

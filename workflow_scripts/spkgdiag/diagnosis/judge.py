@@ -62,20 +62,21 @@ class Judge:
         ranked = self._search.rank(present, places, unseen=cases.unseen.vectors)
         return without_oneself(ranked, cases.own)
 
-    def judge(self, cases: Cases, neighbours: Integers | None = None) -> Floats:
+    def judge(self, cases: Cases) -> Floats:
         """Log-probabilities [cases, classes] of the seeds' ensemble.
 
         A training record is judged by the networks that skipped its fold, and is not its own
         neighbour.
         """
-        neighbours = self.link(cases) if neighbours is None else neighbours
         if len(cases) > CASES_PER_BLOCK:
-            blocks = (
-                slice(at, at + CASES_PER_BLOCK) for at in range(0, len(cases), CASES_PER_BLOCK)
-            )
-            return np.concatenate([self.judge(cases[block], neighbours[block]) for block in blocks])
-        graph = self.features.graph(cases, self._members(cases, neighbours))
-        logs = self.classifier.ensemble.predict(graph, "cpu")[0]
+            starts = range(0, len(cases), CASES_PER_BLOCK)
+            return np.concatenate([self.judge(cases[at : at + CASES_PER_BLOCK]) for at in starts])
+        ensemble = self.classifier.ensemble
+        if ensemble.heeds_networks:
+            graph = self.features.graph(cases, self._members(cases, self.link(cases)))
+            logs = ensemble.predict(graph, "cpu")[0]
+        else:
+            logs = ensemble.blend_without_networks(self.features.opinions(cases))
         most = logs.max(axis=0)
         return np.asarray(most + np.log(np.exp(logs - most).mean(axis=0)))
 

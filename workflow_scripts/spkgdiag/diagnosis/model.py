@@ -100,7 +100,7 @@ class Model:
 
     def _predict(self, read: pl.DataFrame, reasons: bool) -> Iterator[Prediction]:
         for block, judged in self.judged(read, reasons):
-            yield from describe(block, judged, self.judge.past)
+            yield from describe(block, judged, self.judge)
 
     def _judge(self, records: pl.DataFrame, cases: Cases, reasons: bool) -> Judged:
         count, origins, trials = len(cases), np.arange(len(cases)), cases
@@ -110,8 +110,7 @@ class Model:
             )
             trials = and_each_without_one(cases, quoted)
             origins = np.append(origins, owners(cases.marks))
-        neighbours = self.judge.link(trials)
-        logs, tuning = self.judge.judge(trials, neighbours), self.tuning
+        logs, tuning = self.judge.judge(trials), self.tuning
         probabilities = tuning.calibration.probabilities(logs)
         plausible = tuning.calibration.plausible(probabilities[:count])
         if tuning.wordless and records["text"].has_nulls():
@@ -122,9 +121,7 @@ class Model:
             plausible[wordless] = tuning.wordless.plausible(probabilities[:count][wordless])
         likeliest = probabilities[:count].argmax(axis=1)[origins]
         without = probabilities[np.arange(len(origins)), likeliest][count:] if reasons else None
-        if (cases.unseen.stand_ins >= 0).any():  # An unseen wording links to nobody by itself.
-            neighbours = self.judge.link(cases.as_placed())
-        return Judged(cases, probabilities[:count], plausible, neighbours[:count], without)
+        return Judged(cases, probabilities[:count], plausible, without)
 
     def _embed(self, symptoms: list[str]) -> Floats:
         try:

@@ -63,8 +63,17 @@ class Ensemble:
         logs, vectors = _apply(self._networks[device], inputs, self.recipe.folds > 1)
         if self.recipe.folds > 1:
             seeds = zip(logs, self.stacks, strict=True)
-            logs = np.stack([blend(_opinions(own, graph), stack["blend"]) for own, stack in seeds])
+            logs = np.stack([blend(_opinions(own, graph.opinions), s["blend"]) for own, s in seeds])
         return logs, vectors
+
+    @property
+    def heeds_networks(self) -> bool:
+        """False where every seed's blend has found them to add nothing to naive Bayes."""
+        return not self.recipe.naive_bayes or any(stack["blend"][0] for stack in self.stacks)
+
+    def blend_without_networks(self, opinions: Floats) -> Floats:
+        """What `predict` gives, where they are not heeded."""
+        return np.stack([blend(opinions, stack["blend"][1:]) for stack in self.stacks])
 
     def _network(self, weights: Weights, inputs: Inputs) -> Network:
         stacked, _, classes = weights["output"].shape
@@ -104,7 +113,7 @@ def _train_stack(
     weights = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
     if graph.folds is not None:
         (held_out,), _ = _apply([network.eval()], inputs, folded=True)
-        weights["blend"] = fit_blend(_opinions(held_out, graph), labels)
+        weights["blend"] = fit_blend(_opinions(held_out, graph.opinions), labels)
     return weights
 
 
@@ -134,7 +143,5 @@ def _forward(network: Network, batch: Batch) -> tuple[torch.Tensor, torch.Tensor
     return patients, network.classify(patients, batch).log_softmax(dim=2)
 
 
-def _opinions(networks: Floats, graph: PatientGraph) -> Floats:
-    if graph.opinions is None:
-        return networks[None]
-    return np.concatenate([networks[None], graph.opinions])
+def _opinions(networks: Floats, others: Floats | None) -> Floats:
+    return networks[None] if others is None else np.concatenate([networks[None], others])

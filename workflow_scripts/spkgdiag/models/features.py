@@ -57,15 +57,24 @@ class Features:
         return Cases(self.past.marks[rows], self.tokens.count(training[rows]), unseen, rows)
 
     def graph(self, cases: Cases, members: sp.csr_array) -> PatientGraph:
-        tokens = opinions = folds = None
+        tokens = None
         if self.tokens.tokens:
             tokens = self.tokens.matrix(cases.terms, cases.placed, self._symptom_tokens)
-        if self.recipe.folds > 1 and cases.are_past:
-            folds = self.folds[cases.own]
-        if self.recipe.naive_bayes:
-            opinions = self._opinions(marked(cases.placed, PRESENT), folds)
+        opinions = self.opinions(cases) if self.recipe.naive_bayes else None
+        folds = self.folds[cases.own] if self.recipe.folds > 1 and cases.are_past else None
         centres = self._patients(cases.marks, cases.unseen.vectors)
         return PatientGraph(centres, self.senders, members, tokens, opinions, folds)
+
+    def opinions(self, cases: Cases) -> Floats:
+        """Naive Bayes's. A training record's come from the other folds."""
+        present = marked(cases.placed, PRESENT)
+        if not cases.are_past:
+            return self._bayes.opinions(present)
+        opinions = np.empty((len(SMOOTHINGS), len(cases), len(self.past.classes)), np.float32)
+        for fold, bayes in enumerate(self._bayes_without_fold):
+            held = self.folds[cases.own] == fold
+            opinions[:, held] = bayes.opinions(present[held])
+        return opinions
 
     @cached_property
     def senders(self) -> Patients:
@@ -93,14 +102,6 @@ class Features:
         return (
             WHITENED_LENGTH * whiten(vectors, self.whitening) if self.recipe.whitened else vectors
         )
-
-    def _opinions(self, present: sp.csr_array, folds: Integers | None) -> Floats:
-        if folds is None:
-            return self._bayes.opinions(present)
-        opinions = np.empty((len(SMOOTHINGS), len(folds), len(self.past.classes)), np.float32)
-        for fold, bayes in enumerate(self._bayes_without_fold):
-            opinions[:, folds == fold] = bayes.opinions(present[folds == fold])
-        return opinions
 
     @cached_property
     def _known_spread(self) -> Floats:

@@ -12,10 +12,8 @@ from spkgdiag.records.schema import SOURCES, Source, Status
 
 def flatten(findings: pl.Series) -> pl.DataFrame:
     """A row a finding, with the position of its `record`."""
-    counts = findings.list.len().fill_null(0)
-    stated = findings.filter(counts > 0).explode().drop_nulls().struct.unnest()
-    records = np.repeat(np.arange(len(findings), dtype=np.uint32), counts.to_numpy())
-    return stated.insert_column(0, pl.Series("record", records))
+    nested = findings.to_frame("finding").with_row_index("record")
+    return nested.explode("finding").unnest("finding").drop_nulls("symptom")
 
 
 def last_words(stated: pl.DataFrame) -> pl.DataFrame:
