@@ -1,6 +1,6 @@
 """A saved model's speed through Python and the command, on its dataset's test records.
 
-python benchmarks/prediction.py results/synthetic [--patients 300]
+python benchmarks/prediction.py results/synthetic [--patients 300] [--records 6000]
 """
 
 import argparse
@@ -18,6 +18,7 @@ from tabulate import tabulate
 
 import spkgdiag
 from spkgdiag.common.frames import load_frame
+from spkgdiag.diagnosis.model import Model
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -26,23 +27,32 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def typical(action: Callable[[], object]) -> float:
+    return statistics.median(seconds(action) for _ in range(3))
+
+
 def command(*arguments: str | Path) -> float:
     words = [str(word) for word in (Path(sys.executable).with_name("spkgdiag"), *arguments)]
-    run = partial(subprocess.run, words, stdout=subprocess.DEVNULL, check=True)
-    return statistics.median(seconds(run) for _ in range(3))
+    return typical(partial(subprocess.run, words, stdout=subprocess.DEVNULL, check=True))
+
+
+def predict_all(model: Model, file: Path, reasons: bool) -> None:
+    for _ in model.predict_file(file, reasons=reasons):
+        pass
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset", type=Path, help="its folder under results/")
     parser.add_argument("--patients", type=int, default=300, help="to time one by one")
+    parser.add_argument("--records", type=int, default=6000, help="at most, in the file")
     options = parser.parse_args()
     folder = options.dataset / "model"
     model = spkgdiag.load(folder)
     known = pl.element().struct.field("symptom").is_in(model.judge.past.symptoms)
     records = load_frame(options.dataset / "findings.parquet").filter(
         ~pl.col("training"), pl.col("findings").list.eval(known).list.all()
-    )[:6000]
+    )[: options.records]
     has_text = not records["text"].has_nulls()
     lists = [[found["symptom"] for found in own] for own in records["findings"].to_list()]
     calls = {"a symptom list": [partial(model.predict, symptoms=own) for own in lists]}
@@ -56,16 +66,13 @@ def main() -> None:
         file = Path(scratch, "patients.jsonl")
         records.select("text" if has_text else "findings").write_ndjson(file)
         for reasons, title in ((True, "with reasons"), (False, "without")):
-            started = time.perf_counter()
-            count = sum(1 for _ in model.predict_file(file, reasons=reasons))
-            rows.append(
-                (
-                    f"Python, a file {title}: patients a second",
-                    count / (time.perf_counter() - started),
-                )
-            )
+            taken = typical(partial(predict_all, model, file, reasons))
+            rows.append((f"Python, a file {title}: patients a second", len(records) / taken))
         rows.append(
-            (f"Command, {count:,} records as JSON: s", command("predict", folder, file, "--json"))
+            (
+                f"Command, {len(records):,} records as JSON: s",
+                command("predict", folder, file, "--json"),
+            )
         )
     rows.append(("Command, a symptom list: s", command("predict", folder, "--symptoms", *lists[0])))
     rows.append(("Command, --help: s", command("--help")))

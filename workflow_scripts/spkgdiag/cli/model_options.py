@@ -1,9 +1,10 @@
 """What `predict` and `ask` share."""
 
-import atexit
 import gc
+import os
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -27,5 +28,10 @@ def load(folder: Path, cache_dir: Path) -> "Model":
     gc.freeze()
     gc.set_threshold(100_000)
     gc.enable()
-    atexit.register(gc.freeze)
     return model
+
+
+def leave() -> NoReturn:
+    """Without unloading the libraries, which would be a tenth of a short command."""
+    sys.stdout.flush()
+    os._exit(0)

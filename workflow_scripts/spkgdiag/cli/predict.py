@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from spkgdiag.cli.display import DISCLAIMER, prediction_lines, show
-from spkgdiag.cli.model_options import CacheDir, Folder, Symptoms, Text, load
+from spkgdiag.cli.model_options import CacheDir, Folder, Symptoms, Text, leave, load
 from spkgdiag.common.errors import InputError
 
 
@@ -39,7 +39,8 @@ def predict(
         from pydantic_core import to_json
 
         sys.stdout.buffer.writelines(to_json(each) + b"\n" for each in predictions)
-        return
-    for prediction in predictions:
-        show(*([f"Record {prediction.id}"] if file else []), *prediction_lines(prediction), "")
-    show(DISCLAIMER)
+    else:
+        for prediction in predictions:
+            show(*([f"Record {prediction.id}"] if file else []), *prediction_lines(prediction), "")
+        show(DISCLAIMER)
+    leave()

@@ -1,5 +1,6 @@
 """A classifier with its graph: it links new cases to the training patients, and judges them."""
 
+import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +25,7 @@ from spkgdiag.records.marks import PRESENT, marked
 
 CASES_PER_BLOCK = 4096
 STAND_IN_FOLDS = 5
+THREADS = min(8, os.cpu_count() or 1)
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class Judge:
     def link(self, cases: Cases) -> Integers:
         """Each case's neighbours, the most similar first."""
         present, places = marked(cases.marks, PRESENT), self.sampling.k + 1
-        ranked = self._search.rank(present, places, unseen=cases.unseen.vectors)
+        ranked = self._search.rank(present, places, THREADS, cases.unseen.vectors)
         return without_oneself(ranked, cases.own)
 
     def judge(self, cases: Cases) -> Floats:

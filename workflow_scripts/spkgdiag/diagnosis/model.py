@@ -29,7 +29,7 @@ from spkgdiag.models.classifier import Classifier
 from spkgdiag.records.marks import owners
 from spkgdiag.records.settings import Columns
 
-FINDINGS_PER_BLOCK = 8192
+FINDINGS_PER_BLOCK = 4096
 
 logger = logging.getLogger(__name__)
 

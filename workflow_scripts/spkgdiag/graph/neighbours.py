@@ -6,12 +6,13 @@ Ceilings on those scores rule out nearly every candidate, and only the rest are 
 """
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import NamedTuple
 
 import numba
 import numpy as np
 import scipy.sparse as sp
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.common.progress import progress
@@ -21,6 +22,8 @@ from spkgdiag.graph.rows import Numbers, Rows, row, rows_of
 from spkgdiag.graph.subgraphs import NOBODY, SHORTEST, TIE_SCALE
 
 SCORES_PER_BLOCK = 2**22
+
+_thread_pools = cache(ThreadpoolController)
 
 
 class _Candidates(NamedTuple):
@@ -76,11 +79,13 @@ class NeighbourSearch:
             _rank_linked(*given, ranked[block])
 
         starts = range(0, len(ranked), height)
-        if len(starts) == 1:
-            search(0)
-        else:
-            with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
-                list(progress(pool.map(search, starts), len(starts), "search blocks"))
+        # BLAS's own threads would fight ours, and go on spinning against torch's.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            if len(starts) == 1:
+                search(0)
+            else:
+                with ThreadPoolExecutor(threads) as pool:
+                    list(progress(pool.map(search, starts), len(starts), "search blocks"))
         return ranked[set_of]
 
 

@@ -29,6 +29,11 @@ def blend(opinions: Floats, weights: Floats) -> Floats:
     return normalised(np.einsum("o,onc->nc", weights.astype(opinions.dtype), opinions))
 
 
+def with_others(network: Floats, others: Floats | None) -> Floats:
+    """The opinions to blend, the network's first."""
+    return network[None] if others is None else np.concatenate([network[None], others])
+
+
 def normalised(logits: Floats) -> Floats:
     """Log-probabilities, along the last axis. Importing scipy's would slow the command's start."""
     shifted: Floats = logits - logits.max(axis=-1, keepdims=True)

@@ -5,9 +5,9 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-import torch
-from torch import Tensor
+from numpy.typing import NDArray
 
 from spkgdiag.common.arrays import load_arrays, save_arrays
 from spkgdiag.common.errors import InputError
@@ -24,11 +24,11 @@ class Checkpoints:
     started: float = field(default_factory=time.monotonic)
     saved: float = field(default_factory=time.monotonic)
 
-    def load(self, seeds: Sequence[int]) -> dict[str, Tensor] | None:
+    def load(self, seeds: Sequence[int]) -> dict[str, NDArray[Any]] | None:
         if not (path := self._path(seeds)).exists():
             return None
         try:
-            return {name: torch.from_numpy(array) for name, array in load_arrays(path).items()}
+            return load_arrays(path)
         except InputError:
             logger.warning("ignoring the damaged checkpoint %s", path)
             return None
@@ -36,8 +36,8 @@ class Checkpoints:
     def is_due(self, finished: bool) -> bool:
         return time.monotonic() - (self.started if finished else self.saved) >= self.seconds
 
-    def save(self, seeds: Sequence[int], state: Mapping[str, Tensor]) -> None:
-        save_arrays(self._path(seeds), **{name: t.cpu().numpy() for name, t in state.items()})
+    def save(self, seeds: Sequence[int], state: Mapping[str, NDArray[Any]]) -> None:
+        save_arrays(self._path(seeds), **state)
         self.saved = time.monotonic()
 
     def _path(self, seeds: Sequence[int]) -> Path:

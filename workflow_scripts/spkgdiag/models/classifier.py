@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -16,11 +17,13 @@ from spkgdiag.models.cases import look_up
 from spkgdiag.models.checkpoints import Checkpoints
 from spkgdiag.models.ensemble import Ensemble
 from spkgdiag.models.features import Features
-from spkgdiag.models.inputs import Inputs
 from spkgdiag.models.past import Past
 from spkgdiag.models.predictions import Predictions
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.models.tokens import TokenSpace
+
+if TYPE_CHECKING:
+    from spkgdiag.models.inputs import Inputs
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,7 @@ def train_classifier(
     seeds: Sequence[int],
     device: str,
     workers: int = 1,
-    inputs_type: type[Inputs] | None = None,
+    inputs_type: "type[Inputs] | None" = None,
     checkpoints: Checkpoints | None = None,
 ) -> Classifier:
     features, training = Features.fit(records, vectors, recipe), records["training"]

@@ -36,7 +36,7 @@ class Trainer:
         """`examples` has a row of centres' numbers, then one of labels for each fold."""
         recipe, seeds = self.recipe, [each.initial_seed() for each in self.generators]
         if checkpoints and (state := checkpoints.load(seeds)):
-            self._restore(state)
+            self._restore({name: torch.from_numpy(array) for name, array in state.items()})
             logger.info("seeds %s resume after epoch %d", seeds, self._epochs_done)
         least = math.ceil(examples.shape[1] / (recipe.max_batches or math.inf))
         size, epochs = max(recipe.batch_size, least), range(self._epochs_done, recipe.epochs)
@@ -49,7 +49,7 @@ class Trainer:
                 self.step(batch, torch.cat(targets), rate)
             self._epochs_done = epoch + 1
             if checkpoints and checkpoints.is_due(finished=self._epochs_done == recipe.epochs):
-                checkpoints.save(seeds, self._state())
+                checkpoints.save(seeds, {k: t.cpu().numpy() for k, t in self._state().items()})
 
     def step(self, batch: Batch, labels: Tensor, rate: float) -> None:
         if self.recipe.input_dropout:

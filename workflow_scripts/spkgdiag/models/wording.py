@@ -21,6 +21,8 @@ class Terms(NamedTuple):
 
     @classmethod
     def of_lists(cls, lists: pl.Series, prefix: str = "") -> "Terms":
+        if not lists.list.len().sum():
+            return cls([], sp.csr_array((len(lists), 0), dtype=np.float32))
         names, records, numbers = _numbered_items(lists)
         counts = _count(records, numbers, (len(lists), len(names)))
         return cls([prefix + name for name in names], counts)
@@ -53,7 +55,7 @@ def count_terms(texts: pl.Series) -> Terms:
     codes = numbers[follows].astype(np.int64) * len(words) + numbers[follows + 1]
     pairs, pair_of = np.unique(codes, return_inverse=True)
     pair_names = [f"pair:{words[p // len(words)]} {words[p % len(words)]}" for p in pairs.tolist()]
-    pieces = Terms.of_lists(pl.Series(map(_pieces, words), dtype=pl.List(pl.String)), "piece:")
+    pieces = _pieces(words)
     return Terms.joined(
         [
             Terms([f"word:{word}" for word in words], counts),
@@ -63,9 +65,18 @@ def count_terms(texts: pl.Series) -> Terms:
     )
 
 
-def _pieces(word: str) -> list[str]:
-    padded, lengths = f" {word} ", PIECE_LENGTHS if len(word) > 1 else ()
-    return [padded[at : at + length] for length in lengths for at in range(len(word) + 3 - length)]
+def _pieces(words: list[str]) -> Terms:
+    """Counted for each word."""
+    numbers: dict[str, int] = {}
+    cells = [
+        (row, numbers.setdefault(f"piece:{f' {word} '[start : start + length]}", len(numbers)))
+        for row, word in enumerate(words)
+        if len(word) > 1
+        for length in PIECE_LENGTHS
+        for start in range(len(word) + 3 - length)
+    ]
+    rows, columns = np.array(cells, np.int32).reshape(-1, 2).T
+    return Terms(list(numbers), _count(rows, columns, (len(words), len(numbers))))
 
 
 def _numbered_items(lists: pl.Series) -> tuple[list[str], Integers, Integers]:
