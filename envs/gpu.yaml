@@ -14,6 +14,7 @@ dependencies:
       - jinja2==3.1.6
       - lightgbm==4.7.0
       - matplotlib==3.11.2
+      - msgspec==0.23.0
       - numba==0.68.1
       - numpy==2.4.6
       - openai==3.77.0

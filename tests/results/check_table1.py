@@ -33,3 +33,21 @@ def test_each_cell_is_the_mean_of_five_seeds(measured):
 def test_the_paper_recipe_agrees_with_the_plain_baseline(measured, dataset, plain_pyg, noise):
     ours = measured.filter(method="SPKGDiag (paper recipe)")[dataset].item()
     assert ours == pytest.approx(plain_pyg, abs=noise)
+
+
+def test_asking_beats_the_complaint_alone_and_fills_its_row(measured):
+    inquiry = pl.read_csv(
+        ROOT / "results/inquiry.csv", schema_overrides={"max_questions": pl.String}
+    )
+    row = measured.filter(setting="asks questions").row(0, named=True)
+    for dataset in BENCHMARKS:
+        opening, *_, asked, whole = inquiry.filter(dataset=dataset)["accuracy"]
+        assert opening < asked == pytest.approx(row[dataset], abs=1e-4)
+        assert asked > whole - 0.035
+
+
+def test_the_saved_models_are_calibrated():
+    large = pl.read_csv(ROOT / "results/calibration.csv").filter(pl.col("n_test") > 500)
+    assert large["dataset"].to_list() == ["MZ-10", "Synthetic"]
+    assert large["ece"].max() <= 0.05
+    assert large["coverage"].to_list() == pytest.approx([0.9, 0.9], abs=0.025)

@@ -22,13 +22,9 @@ CacheDir = Annotated[Path, typer.Option(help="For new embeddings and LLM replies
 
 
 def load(folder: Path, cache_dir: Path) -> "Model":
-    # Sweeping the libraries' million objects for cycles would take a quarter of a short command.
-    gc.disable()
-    model = spkgdiag.load(folder, cache_dir)
-    gc.freeze()
-    gc.set_threshold(100_000)
-    gc.enable()
-    return model
+    # Sweeping the libraries' objects for cycles as they load would take a fifth of a short command.
+    gc.set_threshold(1_000_000)
+    return spkgdiag.load(folder, cache_dir)
 
 
 def leave() -> NoReturn:

@@ -36,9 +36,9 @@ def predict(
         named = dict(pair.split("=", 1) for pair in extras or [])
         predictions = iter([loaded.predict(text, symptoms=symptoms, extras=named, reasons=reasons)])
     if json:
-        from pydantic_core import to_json
+        from msgspec.json import encode
 
-        sys.stdout.buffer.writelines(to_json(each) + b"\n" for each in predictions)
+        sys.stdout.buffer.writelines(encode(each) + b"\n" for each in predictions)
     else:
         for prediction in predictions:
             show(*([f"Record {prediction.id}"] if file else []), *prediction_lines(prediction), "")

@@ -1,18 +1,19 @@
-"""What the model answers. `predict --json` prints these as they are."""
+"""What the model answers. `predict --json` prints these as they are.
 
-from dataclasses import dataclass
+A file makes them by the million, which structs do several times faster than dataclasses.
+"""
+
+from msgspec import Struct
 
 from spkgdiag.records.schema import Source, Status
 
 
-@dataclass(slots=True)
-class Diagnosis:
+class Diagnosis(Struct, gc=False):
     disease: str
     probability: float
 
 
-@dataclass(slots=True)
-class Finding:
+class Finding(Struct, gc=False):
     symptom: str
     status: Status
     source: Source
@@ -23,22 +24,19 @@ class Finding:
     """Whether that is only the nearest in meaning to a wording unseen in training."""
 
 
-@dataclass(slots=True)
-class Reason:
+class Reason(Struct, gc=False):
     symptom: str
     status: Status
     probability_without: float
     """Of the likeliest disease, were this finding left out."""
 
 
-@dataclass(slots=True)
-class SimilarPatient:
+class SimilarPatient(Struct, gc=False):
     disease: str
     shared_symptoms: list[str]
 
 
-@dataclass(slots=True)
-class Prediction:
+class Prediction(Struct, gc=False):
     id: str | None
     findings: list[Finding]
     diagnoses: list[Diagnosis]
