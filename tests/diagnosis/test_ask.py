@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics import mutual_info_score
@@ -21,6 +23,13 @@ def test_it_finds_the_disease_and_stops(model, disease, complains):
     assert consultation.diagnoses[0].probability > 0.9
     with pytest.raises(InputError, match="No question is open"):
         consultation.answer("yes")
+
+
+def test_it_is_never_sure_before_it_has_heard_a_symptom(model):
+    policy = replace(model.tuning.policy, sure_enough=0.1)
+    hasty = replace(model, tuning=replace(model.tuning, policy=policy))
+    assert hasty.ask().question
+    assert not hasty.ask(symptoms="cough").question
 
 
 def test_a_skip_moves_nothing(model):

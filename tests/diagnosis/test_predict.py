@@ -9,6 +9,7 @@ from spkgdiag.common.errors import InputError
 from spkgdiag.diagnosis import model as model_module
 from spkgdiag.diagnosis.calibration import Calibration
 from spkgdiag.models.blend import normalised
+from spkgdiag.models.cases import Unseen
 from spkgdiag.records.schema import finding, record_table
 from tests.cohorts import CONFIG, symptom_vectors
 from tests.diagnosis.clinic import SMALL, as_dict, build, held_out, patients
@@ -74,6 +75,15 @@ def test_every_form_of_input_is_understood(model, given):
 def test_a_symptom_s_own_name_is_no_denial(model):
     (found,) = model.predict(symptoms="no appetite").findings
     assert (found.read_as, found.status) == ("No appetite", "present")
+
+
+def test_a_denial_in_a_file_is_a_denial_and_never_placed_at_its_symptom(model, tmp_path):
+    (tmp_path / "new.csv").write_text("symptoms\ncough; No fever\n")
+    (prediction,) = model.predict_file(tmp_path / "new.csv")
+    said = [(found.read_as, found.status) for found in prediction.findings]
+    assert said == [("Cough", "present"), ("Fever", "absent")]
+    known = np.eye(2)
+    assert Unseen.place(["no fever", "hot"], lambda _: known, known).stand_ins.tolist() == [-1, 1]
 
 
 def test_a_reason_is_what_the_model_says_without_that_finding(model):

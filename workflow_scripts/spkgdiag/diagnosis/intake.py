@@ -14,12 +14,10 @@ from spkgdiag.extraction.reader import Reader
 from spkgdiag.records.findings import flatten
 from spkgdiag.records.limits import refuse_oversized
 from spkgdiag.records.schema import FINDINGS, RECORD, Status, finding
-from spkgdiag.records.spelling import fold
+from spkgdiag.records.spelling import denied_in, fold
 
 Symptoms = str | Sequence[str] | Mapping[str, Status]
 """Names, as a list or between commas, where "no fever" is a denial; or each with its status."""
-
-_DENIAL = re.compile(r"(?:no|not|without|denies|không) +(.+)|(?:没有|无|不)(.+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,9 +49,18 @@ class Intake:
         """Records from a file, by the workflow's own reader."""
         records = self.reader.read(records, self.cache_dir)
         unseen = set(flatten(records["findings"])["symptom"].unique()) - self._known
+        denials = {name: denied for name in unseen if (denied := self._denied_in(name))}
         respelt = {name: known for name in unseen if (known := self._lexicon.given_name(name))}
-        name = pl.element().struct.with_fields(pl.field("symptom").replace(respelt))
-        return records.with_columns(pl.col("findings").list.eval(name)) if respelt else records
+        if not denials and not respelt:
+            return records
+        symptom = pl.field("symptom")
+        mended = pl.element().struct.with_fields(
+            symptom.replace(respelt | denials),
+            status=pl.when(symptom.is_in(list(denials)))
+            .then(pl.lit("absent"))
+            .otherwise(pl.field("status")),
+        )
+        return records.with_columns(pl.col("findings").list.eval(mended))
 
     def _listed(self, symptoms: Symptoms) -> list[dict[str, str | None]]:
         if isinstance(symptoms, Mapping):
@@ -71,13 +78,21 @@ class Intake:
         return [self._finding(part.strip()) for part in parts if part.strip()]
 
     def _finding(self, wording: str) -> dict[str, str | None]:
-        """A symptom's own name may start as a denial does: "no appetite"."""
+        if denied := self._denied_in(wording):
+            return finding(denied, "absent", quote=wording)
         name = self._name_for(wording)
-        if name not in self._known and (denial := _DENIAL.fullmatch(wording)):
-            denied = denial[1] or denial[2]
-            if not self._lexicon.is_symptom(wording):
-                return finding(self._name_for(denied), "absent", quote=wording)
         return finding(name, quote=None if name == wording else wording)
+
+    def _denied_in(self, wording: str) -> str | None:
+        """A symptom's own name may start as a denial does: "no appetite"."""
+        denied = denied_in(wording)
+        if (
+            not denied
+            or self._name_for(wording) in self._known
+            or self._lexicon.is_symptom(wording)
+        ):
+            return None
+        return self._name_for(denied)
 
     def _name_for(self, wording: str) -> str:
         return (

@@ -13,6 +13,7 @@ from spkgdiag.models.cases import Cases
 from spkgdiag.records.marks import PRESENT, marked
 
 NO_QUESTION = -1
+PATIENTS_PER_BLOCK = 1024
 LEAST_INFORMATION = 1e-4
 """In nats. A question that tells less is not worth asking."""
 
@@ -47,12 +48,16 @@ class Interviews:
         return np.exp(blend(self.opinions, np.array(self._policy.weights)))
 
     def choose(self, yes_or_no: bool = False) -> Integers:
-        """Each patient's most informative question, unless the diagnosis is sure enough."""
-        beliefs = self.beliefs
-        information = self._questions.information(beliefs, yes_or_no) * (self.replies == Reply.OPEN)
-        unsure = beliefs.max(axis=1) < self._policy.sure_enough
-        worthwhile = information.max(axis=1) >= LEAST_INFORMATION
-        return np.where(unsure & worthwhile, information.argmax(axis=1), NO_QUESTION)
+        """Each patient's most informative question, until a symptom makes the model sure enough."""
+        beliefs, chosen = self.beliefs, np.full(len(self.replies), NO_QUESTION)
+        is_sure = (beliefs.max(axis=1) >= self._policy.sure_enough) & (self._present > 0)
+        unsure = np.flatnonzero(~is_sure)
+        for block in np.split(unsure, range(PATIENTS_PER_BLOCK, len(unsure), PATIENTS_PER_BLOCK)):
+            information = self._questions.information(beliefs[block], yes_or_no)
+            information *= self.replies[block] == Reply.OPEN
+            worthwhile = information.max(axis=1) >= LEAST_INFORMATION
+            chosen[block[worthwhile]] = information.argmax(axis=1)[worthwhile]
+        return chosen
 
     def hear(self, patients: Integers, questions: Integers, replies: Integers) -> None:
         """Those whose record gains a finding are linked into the graph again."""

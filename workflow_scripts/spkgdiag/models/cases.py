@@ -12,6 +12,7 @@ from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.graph.subgraphs import NOBODY
 from spkgdiag.records.findings import vocabulary
 from spkgdiag.records.marks import owners
+from spkgdiag.records.spelling import denied_in
 
 Embed = Callable[[list[str]], Floats]
 """From symptoms to their unit vectors."""
@@ -43,6 +44,7 @@ class Unseen:
         blocks = np.split(vectors, range(1024, len(vectors), 1024))
         nearest = np.concatenate([(block @ known.T).argmax(axis=1) for block in blocks])
         close = (vectors * known[nearest]).sum(axis=1) >= CLOSE_ENOUGH
+        close &= [not denied_in(name) for name in names]  # Encoders put "no fever" by "fever".
         return cls(names, vectors, np.where(close, nearest, -1))
 
 

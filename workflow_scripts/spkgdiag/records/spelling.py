@@ -7,6 +7,13 @@ import polars as pl
 
 PLACEHOLDERS = ("", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none", "nil", "无")
 """What is typed in a cell that has nothing to say, folded."""
+_DENIAL = re.compile(r"(?:no|not|without|denies|không) +(.+)|(?:没有|无|不)(.+)", re.IGNORECASE)
+
+
+def denied_in(wording: str) -> str | None:
+    """What a wording such as "no fever" denies."""
+    denial = _DENIAL.fullmatch(wording)
+    return denial[1] or denial[2] if denial else None
 
 
 def folded(cells: pl.Expr) -> pl.Expr:
