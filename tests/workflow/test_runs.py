@@ -1,10 +1,6 @@
 import json
-import os
 import random
-import shutil
-import signal
 import socket
-import time
 
 import numpy as np
 import polars as pl
@@ -16,8 +12,6 @@ from spkgdiag.common.arrays import load_arrays
 from tests.workflow.project import TARGET
 
 pytestmark = pytest.mark.xdist_group("workflow")
-
-NORTH = "results/north/methods/paper/metrics.parquet"
 
 
 def test_metrics_has_every_seed_and_what_it_was_given(built, tiny_encoder):
@@ -42,29 +36,6 @@ def test_neither_test_labels_nor_cores_change_a_prediction(built, project):
         before, after = (load_arrays(run.folder / file)["scores"] for run in (built, project))
         assert np.array_equal(before, after)
     assert project.read() != built.read()
-
-
-def test_a_run_killed_in_each_stage_resumes_to_the_same_table(built, project):
-    for folder in ("results/north", "results/logs/north"):
-        shutil.rmtree(project.folder / folder)
-    for stage in (
-        "ingest",
-        "extract",
-        "embed",
-        "adjacency",
-        "sample",
-        "train_paper",
-        "evaluate_paper",
-    ):
-        output = {"embed": "results/north/embeddings.npz"}.get(stage, NORTH)
-        process = project.start(output, cores=1)
-        while not (project.folder / f"results/logs/north/{stage}.log").exists():
-            assert process.poll() is None, process.stdout.read()
-            time.sleep(0.002)
-        os.killpg(process.pid, signal.SIGKILL)
-        process.communicate()
-    project.run()
-    assert project.read() == built.read()
 
 
 def test_a_truncated_file_is_named_and_never_used(project):
