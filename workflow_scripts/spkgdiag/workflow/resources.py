@@ -1,6 +1,7 @@
 """What a job asks of a scheduler."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 Need = Callable[[Any, Any, int], int]
@@ -12,7 +13,12 @@ def needs(mem_mb: int = 1000, minutes: int = 10, per_mb: float = 100) -> dict[st
 
     def growing(least: int, rate: float) -> Need:
         return lambda wildcards, input, attempt: round(
-            (least + rate * input.size_mb) * 2 ** (attempt - 1)
+            (least + rate * _megabytes(input)) * 2 ** (attempt - 1)
         )
 
     return {"mem_mb": growing(mem_mb, per_mb), "runtime": growing(minutes, per_mb / 100)}
+
+
+def _megabytes(files: Iterable[str]) -> float:
+    """Of those that exist. Snakemake asks again when it schedules the job, and then they all do."""
+    return sum(path.stat().st_size for path in map(Path, files) if path.exists()) / 1e6
