@@ -27,9 +27,11 @@ def prediction_lines(prediction: "Prediction") -> Iterator[str]:
         return
     yield from diagnosis_lines(prediction.diagnoses)
     yield f"90% set: {', '.join(prediction.conformal_set)}"
-    likeliest = prediction.diagnoses[0].disease
-    yield from _reason_lines(f"For {likeliest}:", prediction.reasons_for)
-    yield from _reason_lines("Against:", prediction.reasons_against)
+    likeliest = prediction.diagnoses[0]
+    yield from _reason_lines(f"For {likeliest.disease}:", prediction.reasons_for)
+    stated = percent(likeliest.probability)
+    against = [r for r in prediction.reasons_against if percent(r.probability_without) != stated]
+    yield from _reason_lines("Against:", against)
     if prediction.similar_patients:
         yield "Similar past patients:"
     for patient in prediction.similar_patients[:SHOWN]:
@@ -43,7 +45,7 @@ def finding_lines(findings: Sequence["Finding"]) -> Iterator[str]:
         if found.by_embedding:
             yield f"'{found.symptom}' is new, and placed by its embedding at '{found.read_as}'."
         elif not found.read_as:
-            yield f"Not recognised: '{found.symptom}'"
+            yield f"'{found.symptom}' is not recognised, and is close to no known symptom."
 
 
 def diagnosis_lines(diagnoses: Sequence["Diagnosis"]) -> Iterator[str]:
