@@ -2,6 +2,7 @@
 
 import polars as pl
 import pytest
+import yaml
 
 from tests.cohorts import ROOT
 
@@ -13,12 +14,13 @@ def measured():
     return pl.read_csv(ROOT / "results/table1.csv").filter(source="measured")
 
 
-def test_each_cell_is_the_mean_of_five_seeds(measured):
+def test_each_cell_is_the_mean_over_the_seeds(measured):
     metrics = pl.read_csv(ROOT / "results/metrics.csv")
+    count = len(yaml.safe_load((ROOT / "results/config.yaml").read_text())["seeds"])
     for row in measured.iter_rows(named=True):
         for dataset in BENCHMARKS:
             seeds = metrics.filter(method=row["method"], dataset=dataset)["accuracy"]
-            assert (len(seeds), seeds.mean()) == (5, pytest.approx(row[dataset], abs=1e-4))
+            assert (len(seeds), seeds.mean()) == (count, pytest.approx(row[dataset], abs=1e-4))
 
 
 @pytest.mark.parametrize(
