@@ -6,6 +6,7 @@ rule adjacency:
         index_file="results/{dataset}/index.npz",
     log:
         "results/logs/{dataset}/adjacency.log",
+    priority: FIRST
     conda:
         "../envs/cpu.yaml"
     threads: MANY_THREADS

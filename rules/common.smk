@@ -28,6 +28,8 @@ JOBS = Jobs(
 )
 # --cores may promise more than the machine has.
 MANY_THREADS = min(8, os.cpu_count())
+# Stages that want every core go first, or a long baseline would leave all but one idle.
+FIRST = 1
 SAVED = "tuned" if "tuned" in CONFIG.methods else "paper"
 GPUS = int(CONFIG.device != "cpu")
 GPU_ENV = "../envs/gpu.yaml" if GPUS else "../envs/cpu.yaml"

@@ -6,6 +6,7 @@ rule embed:
         embeddings="results/{dataset}/embeddings.npz",
     log:
         "results/logs/{dataset}/embed.log",
+    priority: FIRST
     conda:
         GPU_ENV
     threads: MANY_THREADS

@@ -8,6 +8,7 @@ rule search:
         shard="results/{dataset}/shards/neighbours_{scatteritem}.npz",
     log:
         "results/logs/{dataset}/search_{scatteritem}.log",
+    priority: FIRST
     conda:
         GPU_ENV
     threads: MANY_THREADS

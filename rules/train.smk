@@ -39,7 +39,6 @@ rule train_baseline:
         "results/logs/{dataset}/train_{method}.log",
     wildcard_constraints:
         method=methods_of("baseline"),
-    priority: -1  # Beside the networks' training, not ahead of the stages that want every core.
     conda:
         "../envs/cpu.yaml"
     threads: 1
