@@ -1,6 +1,7 @@
 import polars as pl
 import pytest
 
+from spkgdiag.models import baselines
 from spkgdiag.models.baselines import predict_baseline
 from spkgdiag.models.rival_training import predict_rival
 from spkgdiag.records.schema import withhold_test_labels
@@ -25,6 +26,16 @@ def test_two_classes(method):
     assert (
         baseline_accuracy(method, simulated_records().filter(pl.col("label") != "disease 0")) == 1
     )
+
+
+@pytest.mark.parametrize("method", ["logistic", "tfidf_lr"])
+def test_the_solver_for_large_inputs_finds_the_same_optimum(method, monkeypatch):
+    drawn = simulated_records(400, signal="text")
+    noisy = pl.when(pl.int_range(400) % 4 > 0).then("label").otherwise(drawn["label"].shuffle(0))
+    given = method, withhold_test_labels(drawn.with_columns(noisy))[0], CONFIG.recipes.tuned, [0]
+    expected = predict_baseline(*given).scores
+    monkeypatch.setattr(baselines, "MANY_CELLS", 0)
+    assert predict_baseline(*given).scores == pytest.approx(expected, abs=0.02)
 
 
 def test_svm_exp_sees_no_implicit_finding():

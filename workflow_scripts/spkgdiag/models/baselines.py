@@ -14,7 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import LinearSVC
 
 from spkgdiag.common.arrays import Floats, Integers
@@ -26,22 +26,35 @@ from spkgdiag.records.splits import cross_validation_folds
 FOLDS = 4
 ENOUGH_HELD_OUT = 1500
 """No further fold is tried once a choice rests on this many records."""
+MANY_CELLS = 1_000_000
 
 Splits = Sequence[tuple[Integers, Integers]]
 Estimator = Callable[[], Any]
 Matrix = Callable[[pl.DataFrame, Reading], sp.csr_array]
 
 
-def _logistic(penalty: float) -> LogisticRegression:
-    return LogisticRegression(C=penalty, solver="newton-cg")
+class _Logistic(LogisticRegression):  # type: ignore[misc]
+    """Picks its solver by the size of the problem, whose optimum is the same for all."""
+
+    def fit(self, features: sp.csr_array, labels: Integers) -> "_Logistic":
+        if features.nnz > MANY_CELLS:
+            # The others need more passes as records grow, and stop short on rare terms.
+            self.set_params(solver="sag", tol=5e-3, random_state=0)
+            features.indices, features.indptr = sp.safely_cast_index_arrays(features)
+        elif len(labels) > features.shape[1]:
+            self.set_params(solver="lbfgs", max_iter=300)
+        else:
+            self.set_params(solver="newton-cg")
+        super().fit(features, labels)
+        return self
 
 
-def _tf_idf_logistic(penalty: float) -> Any:
-    return make_pipeline(TfidfTransformer(sublinear_tf=True), _logistic(penalty))
+def _tf_idf_logistic(penalty: float) -> Pipeline:
+    return make_pipeline(TfidfTransformer(sublinear_tf=True), _Logistic(C=penalty))
 
 
 _SVMS = [partial(LinearSVC, C=c, random_state=0) for c in (0.01, 0.03, 0.1, 0.3, 1, 3)]
-_LOGISTIC = [partial(_logistic, c) for c in (0.1, 0.3, 1, 3, 10, 30)]
+_LOGISTIC = [partial(_Logistic, C=c) for c in (0.1, 0.3, 1, 3, 10, 30)]
 _BAYES = [partial(k, alpha=a) for k in (BernoulliNB, MultinomialNB) for a in (0.01, 0.1, 0.3, 1)]
 
 CANDIDATES: dict[str, dict[Matrix, Sequence[Estimator]]] = {
@@ -66,8 +79,6 @@ class _Task:
         if len(classes) < 2 or not self.features.shape[1]:  # Nothing to learn but the commonest.
             scores[:, classes] = np.bincount(self.labels[seen])[classes]
             return scores
-        if isinstance(estimator, LogisticRegression) and len(seen) > self.features.shape[1]:
-            estimator.set_params(solver="lbfgs", max_iter=300)  # Faster where records are many.
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             estimator.fit(self.features[seen], self.labels[seen])
         ranked = getattr(estimator, "predict_proba", None) or estimator.decision_function
