@@ -29,6 +29,14 @@ def test_a_planted_name_is_not_kept():
     assert mine(texts) == ["silvery dusting"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["Came in with {}.", "{} since Monday.", "It started in March, and I'm dealing with {}."],
+)
+def test_grammar_and_dates_are_no_symptoms(text):
+    assert mine([text.format("silvery dusting")] * 9) == ["silvery dusting"]
+
+
 def test_nothing_is_mined_where_the_lexicon_covers_well():
     assert mine(["fever, cough, headache and chest pain after gardening"] * 9) == []
     assert mine(["silvery dusting"] * 9, ["Silvery dusting"]) == []
