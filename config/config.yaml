@@ -85,6 +85,7 @@ recipes: # The network and its training.
     wording: true # Read the patient's own words, where there is text.
     folds: 5 # Networks a seed. Each skips a fold of the training records, and they are averaged.
     naive_bayes: true # Blend with naive Bayes, as far as the skipped folds show that it helps.
+    twins: true # Likewise with the diagnoses of training patients who have the very same findings.
 
 cross_validation: # The tuned recipe, its parts and the baselines, on training records.
   folds: 5 # In each repeat. A patient's records stay in one.

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import spkgdiag as package
+from spkgdiag.common.errors import InputError
 from tests.command import spkgdiag
 from tests.diagnosis.clinic import as_dict
 
@@ -38,6 +39,13 @@ def test_ask_takes_answers_until_the_input_ends(folder, tmp_path):
 @pytest.mark.parametrize("given", [[], ["new.csv", "--text", "cough"]])
 def test_predict_wants_one_kind_of_input(folder, tmp_path, given):
     assert "Give either" in spkgdiag(tmp_path, "predict", folder, *given, status=2).stderr
+
+
+@pytest.mark.parametrize(("version", "remedy"), [(1, "Run the workflow again"), (99, "Upgrade")])
+def test_another_format_is_refused_with_its_remedy(tmp_path, version, remedy):
+    (tmp_path / "model.json").write_text(json.dumps({"format": version}))
+    with pytest.raises(InputError, match=remedy):
+        package.load(tmp_path)
 
 
 def test_the_card_says_what_the_folder_reveals(folder):

@@ -184,7 +184,9 @@ def test_with_too_few_records_the_set_is_every_disease():
 
 def test_networks_without_a_say_are_skipped_to_the_same_effect(model, records):
     classifier = model.classifier
-    stacks = [stack | {"blend": np.array([0, 0.7, 0.2])} for stack in classifier.ensemble.stacks]
+    stacks = [
+        stack | {"blend": np.array([0, 0.7, 0.2, 0.1])} for stack in classifier.ensemble.stacks
+    ]
     classifier = replace(classifier, ensemble=replace(classifier.ensemble, stacks=stacks))
     assert not classifier.ensemble.heeds_networks
     unlinked = sp.csr_array((len(records), 600), dtype=np.float32)

@@ -17,8 +17,9 @@ from spkgdiag.models.features import Features
 from spkgdiag.models.methods import Variant
 from spkgdiag.models.recipes import Reading
 from spkgdiag.models.tokens import TokenSpace
+from spkgdiag.models.twins import SMOOTHING
 from spkgdiag.records.marks import mark
-from spkgdiag.records.schema import record_table, withhold_test_labels
+from spkgdiag.records.schema import finding, record_table, withhold_test_labels
 from tests.cohorts import CONFIG, accuracy, simulated_records, symptom_vectors
 
 TUNED = replace(CONFIG.recipes.tuned, batch_size=16)
@@ -77,6 +78,34 @@ def test_naive_bayes_is_scikit_learn_s_and_never_sees_a_record_s_own_fold():
             np.testing.assert_allclose(
                 opinions[number, held], expected.predict_log_proba(present[held]), atol=1e-5
             )
+
+
+def test_twins_are_counted_by_findings_and_status_and_never_in_a_record_s_own_fold():
+    drawn = simulated_records(400, signal="status")
+    records = drawn.with_columns(drawn["label"].shuffle(0), group=pl.int_range(400))
+    features = Features.fit(records, symptom_vectors(records), TUNED)
+    past, labels = features.past_cases(records.filter("training")), features.past.labels
+    sets = [{(f["symptom"], f["status"]) for f in own} for own in records["findings"][:300]]
+    twins = np.array([[one == other for other in sets] for one in sets])
+    apart = features.folds != features.folds[:, None]
+    for cases, seen in ((past, twins & apart), (replace(past, own=np.full(300, NOBODY)), twins)):
+        expected = log_softmax(np.log(seen @ np.eye(3)[labels] + SMOOTHING), axis=1)
+        np.testing.assert_allclose(features.opinions(cases)[-1], expected, atol=1e-5)
+
+
+def test_twins_tell_what_no_finding_does_alone():
+    rng = np.random.default_rng(0)
+    sets = {tuple(sorted(rng.choice(12, 4, replace=False))) for _ in range(150)}
+    rows = [
+        {"id": f"{visit} {number}", "label": str(number % 3), "training": visit > 0}
+        | {"findings": [finding(f"sign {n}") for n in own]}
+        for visit in range(5)
+        for number, own in enumerate(sets)
+    ]
+    records = record_table(rows).with_columns(group=pl.int_range(pl.len()))
+    brief = replace(TUNED, epochs=2)
+    assert accuracy(predict(records, brief), records) == 1
+    assert accuracy(predict(records, replace(brief, twins=False)), records) < 0.7
 
 
 def test_tokens_past_the_commonest_still_vote(monkeypatch):

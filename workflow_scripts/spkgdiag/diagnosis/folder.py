@@ -19,7 +19,8 @@ from spkgdiag.models.classifier import Classifier
 from spkgdiag.models.past import Past
 from spkgdiag.records.settings import Columns
 
-FORMAT = 2
+FORMAT = 3
+OLDEST_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,12 @@ def save_model(folder: Path, model: Model, about: About) -> None:
 def load_model(folder: Path, cache_dir: Path = Path("cache")) -> Model:
     if not (folder / "model.json").exists():
         raise InputError(f"{folder} has no model.json. Name a folder like results/DATASET/model.")
-    if (version := load_json(folder / "model.json", _Version).format) != FORMAT:
+    version = load_json(folder / "model.json", _Version).format
+    if not OLDEST_FORMAT <= version <= FORMAT:
         remedy = "Upgrade spkgdiag" if version > FORMAT else "Run the workflow again to renew it"
-        raise InputError(f"{folder} has format {version}, and this reads {FORMAT}. {remedy}.")
+        raise InputError(
+            f"{folder} has format {version}, and this reads {OLDEST_FORMAT} to {FORMAT}. {remedy}."
+        )
     about, graph = load_json(folder / "model.json", _Manifest), load_arrays(folder / "graph.npz")
     past = Past(load_frame(folder / "patients.parquet"), graph["vectors"])
     classifier = Classifier.load(folder / "classifier.json", folder / "weights.safetensors", past)

@@ -7,6 +7,7 @@ import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.models.blend import normalised
+from spkgdiag.records.marks import PRESENT, marked
 
 SMOOTHINGS = (0.02, 0.5)
 
@@ -19,8 +20,9 @@ class Bayes:
     """[smoothings, 1, classes]"""
 
     @classmethod
-    def fit(cls, symptoms: sp.csr_array, labels: Integers, classes: int) -> "Bayes":
-        counts, sizes = class_counts(symptoms, labels, classes), np.bincount(labels, None, classes)
+    def fit(cls, marks: sp.csr_array, labels: Integers, classes: int) -> "Bayes":
+        counts = class_counts(marked(marks, PRESENT), labels, classes)
+        sizes = np.bincount(labels, None, classes)
         smoothing = np.array(SMOOTHINGS)[:, None, None]
         rates, is_known = (
             (counts + smoothing) / (sizes + 2 * smoothing),
@@ -29,9 +31,10 @@ class Bayes:
         yes, no = np.log(rates) * is_known, np.log1p(-rates) * is_known
         return cls(yes - no, no.sum(axis=1, keepdims=True) + np.log(sizes + smoothing))
 
-    def opinions(self, symptoms: sp.csr_array) -> Floats:
+    def opinions(self, marks: sp.csr_array) -> Floats:
         """Log-probabilities [smoothings, records, classes]."""
-        logits = np.stack([symptoms @ weights for weights in self.weights]) + self.biases
+        present = marked(marks, PRESENT)
+        logits = np.stack([present @ weights for weights in self.weights]) + self.biases
         return normalised(logits.astype(np.float32))
 
 

@@ -64,8 +64,8 @@ class Ensemble:
 
     @property
     def heeds_networks(self) -> bool:
-        """False where every seed's blend has found them to add nothing to naive Bayes."""
-        return not self.recipe.naive_bayes or any(stack["blend"][0] for stack in self.stacks)
+        """False where every seed's blend has found them to add nothing to the others."""
+        return not self.recipe.blends or any(stack["blend"][0] for stack in self.stacks)
 
     def blend_without_networks(self, opinions: Floats) -> Floats:
         """What `predict` gives, where they are not heeded."""

@@ -11,18 +11,21 @@ import scipy.sparse as sp
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.graph.index import patient_vectors
 from spkgdiag.graph.subgraphs import NOBODY
-from spkgdiag.models.bayes import SMOOTHINGS, Bayes
+from spkgdiag.models.bayes import Bayes
 from spkgdiag.models.cases import Cases, Embed, Unseen
 from spkgdiag.models.past import Past
 from spkgdiag.models.patient_graph import PatientGraph, Patients
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.models.tokens import TokenSpace
+from spkgdiag.models.twins import Twins
 from spkgdiag.models.whitening import fit_whitening, whiten
 from spkgdiag.records.marks import MENTIONED, PRESENT, mark, marked
 from spkgdiag.records.splits import cross_validation_folds
 
 WHITENED_LENGTH = 0.7
 """Of one symptom's whitened vector, beside its token's 1."""
+
+Adviser = Bayes | Twins
 
 
 @dataclass(frozen=True)
@@ -60,21 +63,19 @@ class Features:
         tokens = None
         if self.tokens.tokens:
             tokens = self.tokens.matrix(cases.terms, cases.placed, self._symptom_tokens)
-        opinions = self.opinions(cases) if self.recipe.naive_bayes else None
+        opinions = self.opinions(cases) if self.recipe.blends else None
         folds = self.folds[cases.own] if self.recipe.folds > 1 and cases.are_past else None
         centres = self._patients(cases.marks, cases.unseen.vectors)
         return PatientGraph(centres, self.senders, members, tokens, opinions, folds)
 
     def opinions(self, cases: Cases) -> Floats:
-        """Naive Bayes's. A training record's come from the other folds."""
-        present = marked(cases.placed, PRESENT)
+        """[opinions, cases, classes], to blend with the networks'. A training record's come from
+        the other folds."""
         if not cases.are_past:
-            return self._bayes.opinions(present)
-        opinions = np.empty((len(SMOOTHINGS), len(cases), len(self.past.classes)), np.float32)
-        for fold, bayes in enumerate(self._bayes_without_fold):
-            held = self.folds[cases.own] == fold
-            opinions[:, held] = bayes.opinions(present[held])
-        return opinions
+            return _consult(self._advisers, cases.placed)
+        held = [np.flatnonzero(self.folds[cases.own] == f) for f in range(self.recipe.folds)]
+        parts = map(_consult, self._advisers_without_fold, (cases.placed[rows] for rows in held))
+        return np.concatenate(list(parts), axis=1)[:, np.argsort(np.concatenate(held))]
 
     @cached_property
     def senders(self) -> Patients:
@@ -112,11 +113,20 @@ class Features:
         return self.tokens.of_symptoms(self.past.symptoms)
 
     @cached_property
-    def _bayes(self) -> Bayes:
-        return Bayes.fit(self.senders.symptoms, self.past.labels, len(self.past.classes))
+    def _advisers(self) -> list[Adviser]:
+        return self._fit_advisers(self.past.marks, self.past.labels)
 
     @cached_property
-    def _bayes_without_fold(self) -> list[Bayes]:
-        symptoms, labels, classes = self.senders.symptoms, self.past.labels, len(self.past.classes)
+    def _advisers_without_fold(self) -> list[list[Adviser]]:
         others = (self.folds != fold for fold in range(self.recipe.folds))
-        return [Bayes.fit(symptoms[seen], labels[seen], classes) for seen in others]
+        return [self._fit_advisers(self.past.marks[s], self.past.labels[s]) for s in others]
+
+    def _fit_advisers(self, marks: sp.csr_array, labels: Integers) -> list[Adviser]:
+        kinds: list[type[Adviser]] = [Bayes] if self.recipe.naive_bayes else []
+        if self.recipe.twins:
+            kinds.append(Twins)
+        return [kind.fit(marks, labels, len(self.past.classes)) for kind in kinds]
+
+
+def _consult(advisers: list[Adviser], marks: sp.csr_array) -> Floats:
+    return np.concatenate([adviser.opinions(marks) for adviser in advisers])

@@ -89,6 +89,7 @@ PARTS: dict[str, Variant] = {
     "whitening": Variant(changes={"whitened": 0}),
     "the patient's words": Variant(changes={"wording": False}),
     "the naive Bayes blend": Variant(changes={"naive_bayes": False}),
+    "the twins": Variant(changes={"twins": False}),
     "input dropout": Variant(changes={"input_dropout": 0}),
 }
 """The tuned recipe without each of its parts."""

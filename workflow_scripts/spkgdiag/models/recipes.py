@@ -32,7 +32,14 @@ class Recipe(Reading):
     whitened: int = field(default=0, metadata={"ge": 0})
     folds: int = field(default=1, metadata={"ge": 1})
     naive_bayes: bool = False
+    twins: bool = False
 
     def __post_init__(self) -> None:
-        if self.naive_bayes and self.folds < 2:
-            raise ValueError("naive_bayes is weighed on held-out folds, so set folds to 2 or more")
+        if self.blends and self.folds < 2:
+            raise ValueError(
+                "naive_bayes and twins are weighed on held-out folds, so set folds to 2 or more"
+            )
+
+    @property
+    def blends(self) -> bool:
+        return self.naive_bayes or self.twins
