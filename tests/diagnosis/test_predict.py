@@ -132,7 +132,9 @@ def test_an_unseen_wording_is_placed_only_where_one_is_close(model, tmp_path):
     assert model.predict(symptoms="parking").declined
 
 
-def test_without_its_encoder_it_still_answers_from_what_it_knows(model, tmp_path, caplog):
+@pytest.mark.parametrize("recipe", [SMALL, replace(CONFIG.recipes.paper, epochs=1)])
+def test_without_its_encoder_it_still_answers_from_what_it_knows(recipe, tmp_path, caplog):
+    model, _ = build(patients(120), recipe, seeds=[0])
     lost = replace(
         model, cache_dir=tmp_path, embedding=replace(model.embedding, model=str(tmp_path))
     )

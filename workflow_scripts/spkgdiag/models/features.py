@@ -88,9 +88,12 @@ class Features:
         return cross_validation_folds(self.past.labels, groups, self.recipe.folds, seed=0)
 
     def _patients(self, marks: sp.csr_array, unseen: Floats) -> Patients:
-        present, spread = marked(marks, PRESENT), self._known_spread
-        if len(unseen):
+        spread = self._known_spread
+        if unseen.any():
             spread = np.vstack([spread, self._spread(unseen)])
+        elif len(unseen):  # With no encoder they have no vectors, and must not dilute the mean.
+            marks = marks[:, : len(spread)]
+        present = marked(marks, PRESENT)
         if not self.recipe.whitened:
             vectors = patient_vectors(present, spread)
         elif self.recipe.details:
