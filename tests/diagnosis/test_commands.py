@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 
 import spkgdiag as package
 from spkgdiag.common.errors import InputError
@@ -46,6 +47,18 @@ def test_another_format_is_refused_with_its_remedy(tmp_path, version, remedy):
     (tmp_path / "model.json").write_text(json.dumps({"format": version}))
     with pytest.raises(InputError, match=remedy):
         package.load(tmp_path)
+
+
+def test_every_command_that_reads_a_workbook_can_name_its_sheet(folder, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "new.xlsx") as book:
+        for name, text in {"May": "a cough", "June": "a fever"}.items():
+            book.add_worksheet(name).write_column(0, 0, ["text", f"I have {text}"])
+    assert "--sheet" in spkgdiag(tmp_path, "predict", folder, "new.xlsx", status=2).stderr
+    for command in (["predict", folder, "--json"], ["extract"]):
+        output = spkgdiag(tmp_path, *command, "new.xlsx", "--sheet", "June").stdout
+        assert [found["quote"] for found in json.loads(output)["findings"]] == ["fever"]
+    refusal = spkgdiag(tmp_path, "train", "new.xlsx", "--sheet", "Jun", status=2).stderr
+    assert "Did you mean 'June'" in refusal
 
 
 def test_the_card_says_what_the_folder_reveals(folder):

@@ -14,6 +14,7 @@ from spkgdiag.common.errors import InputError
 def extract(
     file: Annotated[Path, typer.Argument(help="A table, a transcript or a folder of them.")],
     text: Annotated[str | None, typer.Option(metavar="COL", help="The text's column.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="A workbook's sheet.")] = None,
     lexicon: Annotated[Path | None, typer.Option(help="Symptom names, one a line.")] = None,
     configfile: Annotated[Path | None, typer.Option(help="May name an LLM to ask.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count LLM requests.")] = False,
@@ -25,7 +26,7 @@ def extract(
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("spkgdiag").setLevel(logging.INFO)
-    config, dataset = load_config(configfile), read_unlabelled(file, text)
+    config, dataset = load_config(configfile), read_unlabelled(file, text, sheet=sheet)
     records = dataset.records
     if records["text"].is_null().all() and records["findings"].is_not_null().any():
         raise InputError(f"{file} lists symptoms but has no text. Name a text column with --text.")

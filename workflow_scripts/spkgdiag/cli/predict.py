@@ -20,6 +20,7 @@ def predict(
         list[str] | None, typer.Option(metavar="COL=VALUE", help="Further inputs, such as sex=f.")
     ] = None,
     text_column: Annotated[str | None, typer.Option(metavar="COL", help="FILE's text.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="A workbook's sheet.")] = None,
     json: Annotated[bool, typer.Option("--json", help="Print a line of JSON a record.")] = False,
     reasons: Annotated[bool, typer.Option(help="Weigh each finding, which takes longer.")] = True,
     cache_dir: CacheDir = Path("cache"),
@@ -31,7 +32,9 @@ def predict(
         raise InputError("Write each of --extras as COL=VALUE, such as sex=f.")
     loaded = load(model, cache_dir)
     if file:
-        predictions = loaded.predict_file(file, text_column=text_column, reasons=reasons)
+        predictions = loaded.predict_file(
+            file, text_column=text_column, sheet=sheet, reasons=reasons
+        )
     else:
         named = dict(pair.split("=", 1) for pair in extras or [])
         predictions = iter([loaded.predict(text, symptoms=symptoms, extras=named, reasons=reasons)])

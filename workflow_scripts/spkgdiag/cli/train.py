@@ -28,6 +28,7 @@ def train(
     date: Annotated[str | None, _column("Splits by time.")] = None,
     extras: Annotated[list[str] | None, _column("Further inputs, such as sex.")] = None,
     lexicon: Annotated[Path | None, typer.Option(help="Symptom names, one a line.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="A workbook's sheet.")] = None,
     name: Annotated[str | None, typer.Option(help="The dataset's name. Else the file's.")] = None,
 ) -> None:
     """Train and compare models on your own records."""
@@ -48,6 +49,8 @@ def train(
         earlier = _earlier_entry(path, dataset, file, named=bool(name))
         # What the user added to the file, beyond this command's options, stays.
         entry |= {key: value for key, value in earlier.items() if key not in {*given, *lists}}
+    if sheet:
+        entry["sheet"] = sheet
     # A config that can't be read would stop every later run in this folder.
     settings = load_config(overrides={"datasets": {dataset: entry}}).datasets[dataset]
     read_lexicon(settings.lexicon)

@@ -55,12 +55,17 @@ class Model:
         return next(self._predict(self._intake.typed(text, symptoms, extras), reasons))
 
     def predict_file(
-        self, path: str | Path, *, text_column: str | None = None, reasons: bool = True
+        self,
+        path: str | Path,
+        *,
+        text_column: str | None = None,
+        sheet: str | None = None,
+        reasons: bool = True,
     ) -> Iterator[Prediction]:
         """Each record of a file, in order. It may be in any format that training reads."""
         from spkgdiag.records.user_files import read_unlabelled  # One patient needs no readers.
 
-        records = read_unlabelled(Path(path), text_column, usual=self.columns).records
+        records = read_unlabelled(Path(path), text_column, usual=self.columns, sheet=sheet).records
         return self._predict(self._intake.read(records), reasons)
 
     def ask(

@@ -76,7 +76,7 @@ def _read_workbook(path: Path, sheet: str | None, keys: Collection[str]) -> Tabl
     if rivals and merits[name][0]:
         raise InputError(
             f"{path} has several sheets that could hold the records: "
-            f"{', '.join([name, *rivals])}. Name one with the setting 'sheet'."
+            f"{', '.join([name, *rivals])}. Name one with --sheet, or the setting 'sheet'."
         )
     notes = [f"read sheet '{name}'"] if len(book.sheet_names) > 1 else []
     return below_header(path, grids[name], headers[name][0], notes)

@@ -62,9 +62,12 @@ def read_unlabelled(
     symptoms: Sequence[str] = (),
     extras: Sequence[str] = (),
     usual: Columns | None = None,
+    sheet: str | None = None,
 ) -> Dataset:
     """Every record in file order, each in a group of its own, with no label."""
-    settings = DatasetSettings(path, text=text, symptoms=tuple(symptoms), extras=tuple(extras))
+    settings = DatasetSettings(
+        path, text=text, symptoms=tuple(symptoms), extras=tuple(extras), sheet=sheet
+    )
     if sources.existing(path).is_dir() or (not (text or symptoms) and is_transcript(path)):
         table = transcripts.unlabelled_transcripts(path)
         settings = DatasetSettings(path, text=transcripts.TEXT)
