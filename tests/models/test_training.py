@@ -3,13 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from spkgdiag.common.device import resolve_device
 from spkgdiag.common.errors import InputError
 from spkgdiag.models.ensemble import Ensemble
+from spkgdiag.models.inputs import GatheredInputs
+from spkgdiag.models.network import Network
 from spkgdiag.models.recipes import Recipe
-from spkgdiag.models.training import shuffled_batches
-from tests.cohorts import Cohort, random_cohort
+from spkgdiag.models.training import Trainer, shuffled_batches
+from tests.cohorts import CONFIG, Cohort, random_cohort
 
 RECIPE = Recipe(width=16, layers=1, dropout=0.2, learning_rate=0.05, batch_size=8, epochs=4)
 DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
@@ -69,6 +72,37 @@ def test_only_a_last_batch_of_one_is_dropped(records, sizes):
     ]
     assert [len(batch) for batch in batches] == sizes
     assert len(torch.cat(batches).unique()) == sum(sizes)
+
+
+class NoValueIsRead(TorchDispatchMode):
+    """Fails on what torch tags as needing a tensor's values, for which a GPU waits on the host."""
+
+    def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+        waits = {torch.Tag.data_dependent_output, torch.Tag.dynamic_output_shape}
+        # These two carry the tag for when they are given a mask, or no size.
+        by_numbers = operation is torch.ops.aten.index.Tensor and all(
+            index is None or index.dtype == torch.int64 for index in args[1]
+        )
+        is_sized = by_numbers or (kwargs or {}).get("output_size") is not None
+        assert is_sized or waits.isdisjoint(operation.tags), operation
+        return operation(*args, **kwargs or {})
+
+
+@pytest.mark.parametrize("recipe", [CONFIG.recipes.paper, CONFIG.recipes.tuned])
+def test_no_step_reads_a_value_back_from_the_device(recipe):
+    cohort = random_cohort(0)
+    graph = replace(cohort, vectors=cohort.vectors.astype(np.float32)).graph()
+    graph = replace(graph, tokens=graph.centres.symptoms if recipe.identity else None)
+    inputs, generators = GatheredInputs(graph, "cpu"), [torch.Generator()]
+    network = Network(generators * recipe.folds, graph, 2, recipe, inputs.layer_type)
+    trainer, before = Trainer(network, recipe, generators), network.output.detach().clone()
+    batches = inputs.batches(torch.arange(16)[None].split(8, dim=1))
+    with NoValueIsRead():
+        for batch in batches:
+            trainer.step(batch, torch.zeros(recipe.folds, 8, dtype=torch.int64), rate=0.1)
+        with pytest.raises(AssertionError):
+            before.sum().item()
+    assert not torch.equal(network.output, before)
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
