@@ -1,8 +1,8 @@
-import os
 import re
 
 from snakemake.settings.types import DeploymentMethod
 
+from spkgdiag.common.device import MANY_THREADS
 from spkgdiag.common.errors import InputError
 from spkgdiag.models.methods import METHODS
 from spkgdiag.models.recipes import Reading
@@ -26,8 +26,6 @@ JOBS = Jobs(
         **vars(CONFIG.benchmarks),
     },
 )
-# --cores may promise more than the machine has.
-MANY_THREADS = min(8, os.cpu_count())
 # Stages that want every core go first, or a long baseline would leave all but one idle.
 FIRST = 1
 SAVED = "tuned" if "tuned" in CONFIG.methods else "paper"

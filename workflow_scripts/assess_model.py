@@ -1,5 +1,6 @@
 """Check the saved model's probabilities, sets and reasons on the test records."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -19,8 +20,10 @@ def main(
     test_labels: Path,
     checks: Path,
     dataset_title: str,
+    threads: int,
 ) -> None:
     records, saved = load_frame(findings), load_model(model)
+    saved = replace(saved, judge=replace(saved.judge, threads=threads))
     embed = look_up(records, load_arrays(embeddings)["vectors"])
     blocks = saved.judged(records.filter(~pl.col("training")), reasons=True, embed=embed)
     labels = load_frame(test_labels)["label"]

@@ -24,13 +24,13 @@ def main(
     predictions: Path,
     interviews: Path,
     sampling: SamplingSettings,
+    threads: int,
 ) -> None:
-    records = load_frame(findings)
-    judge = Judge.load(records, embeddings, subgraphs, classifier, weights, sampling)
+    records, vectors = load_frame(findings), load_arrays(embeddings)["vectors"]
+    judge = Judge.load(records, vectors, subgraphs, classifier, weights, sampling, threads)
     training, tested = records.filter("training"), records.filter(~pl.col("training"))
-    blind = judge.for_training_records(training)
-    policy = fit_policy(blind, blind.features.past_cases(training))
-    cases = judge.features.cases(tested, look_up(records, load_arrays(embeddings)["vectors"]))
+    policy = fit_policy(judge.for_training_records(training), training)
+    cases = judge.features.cases(tested, look_up(records, vectors))
     judges, classes = judge.seeds_apart(), np.array(judge.past.classes)
     outcomes = [simulate(each, policy, cases) for each in judges]
     scores = np.stack([outcome.scores[len(LIMITS) - 1] for outcome in outcomes])

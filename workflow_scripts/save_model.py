@@ -4,6 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
+from spkgdiag.common.arrays import load_arrays
 from spkgdiag.common.documents import load_json
 from spkgdiag.common.frames import load_frame
 from spkgdiag.diagnosis.folder import save_model
@@ -30,9 +31,10 @@ def main(
     columns: Columns,
     embedding: EmbeddingSettings,
     sampling: SamplingSettings,
+    threads: int,
 ) -> None:
-    records = load_frame(findings)
-    judge = Judge.load(records, embeddings, subgraphs, classifier, weights, sampling)
+    records, vectors = load_frame(findings), load_arrays(embeddings)["vectors"]
+    judge = Judge.load(records, vectors, subgraphs, classifier, weights, sampling, threads)
     tuning = Tuning.fit(judge, records.filter("training"))
     model = Model(load_json(reader, Reader), embedding, columns, judge, tuning)
     scores = load_frame(metrics).filter(pl.col("seed").is_null())

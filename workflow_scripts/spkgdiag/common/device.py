@@ -1,10 +1,13 @@
-"""Where torch computes."""
+"""Where to compute, and on how many threads."""
 
+import os
 from typing import Literal
 
 from spkgdiag.common.errors import InputError
 
 Device = Literal["auto", "cpu", "cuda"]
+MANY_THREADS = min(8, os.cpu_count() or 1)
+"""Capped by the machine, since --cores may promise more than it has."""
 
 
 def resolve_device(device: Device) -> str:

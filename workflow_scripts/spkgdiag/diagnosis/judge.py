@@ -1,6 +1,5 @@
 """A classifier with its graph: it links new cases to the training patients, and judges them."""
 
-import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +9,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Floats, Integers, load_arrays
+from spkgdiag.common.device import MANY_THREADS
 from spkgdiag.graph.hops import reach
 from spkgdiag.graph.induced import message_weights
 from spkgdiag.graph.neighbours import NeighbourSearch
@@ -25,7 +25,6 @@ from spkgdiag.records.marks import PRESENT, marked
 
 CASES_PER_BLOCK = 4096
 STAND_IN_FOLDS = 5
-THREADS = min(8, os.cpu_count() or 1)
 
 
 @dataclass(frozen=True)
@@ -34,21 +33,23 @@ class Judge:
     sampling: SamplingSettings
     neighbours: Integers
     """The training patients' own, for hops beyond the first."""
+    threads: int = MANY_THREADS
 
     @classmethod
     def load(
         cls,
         records: pl.DataFrame,
-        embeddings: Path,
+        vectors: Floats,
         subgraphs: Path,
         classifier: Path,
         weights: Path,
         sampling: SamplingSettings,
+        threads: int,
     ) -> "Judge":
         """From the workflow's files."""
-        past = Past.of(records, load_arrays(embeddings)["vectors"])
+        past = Past.of(records, vectors)
         neighbours = load_arrays(subgraphs)["neighbours"][records["training"].to_numpy()]
-        return cls(Classifier.load(classifier, weights, past), sampling, neighbours)
+        return cls(Classifier.load(classifier, weights, past), sampling, neighbours, threads)
 
     @property
     def features(self) -> Features:
@@ -61,7 +62,7 @@ class Judge:
     def link(self, cases: Cases) -> Integers:
         """Each case's neighbours, the most similar first."""
         present, places = marked(cases.marks, PRESENT), self.sampling.k + 1
-        ranked = self._search.rank(present, places, THREADS, cases.unseen.vectors)
+        ranked = self._search.rank(present, places, self.threads, cases.unseen.vectors)
         return without_oneself(ranked, cases.own)
 
     def judge(self, cases: Cases) -> Floats:

@@ -143,7 +143,7 @@ class Model:
 
     @cached_property
     def _intake(self) -> Intake:
-        return Intake(self.reader, self.judge.past.symptoms, self.cache_dir)
+        return Intake(self.reader, self.judge.past.numbers, self.cache_dir)
 
     @cached_property
     def _questions(self) -> Questions:

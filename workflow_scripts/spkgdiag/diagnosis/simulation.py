@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+import polars as pl
 
 from spkgdiag.common.arrays import Floats
 from spkgdiag.diagnosis.interviews import NO_QUESTION, Interviews, Policy
@@ -47,9 +48,10 @@ def simulate(judge: Judge, policy: Policy, cases: Cases) -> Outcome:
     return Outcome(*map(np.array, zip(*rows, strict=True)))
 
 
-def fit_policy(judge: Judge, training: Cases) -> Policy:
+def fit_policy(judge: Judge, training: pl.DataFrame) -> Policy:
     """From interviews of training patients, by a `judge` that has not learnt from them."""
-    cases = training[np.random.default_rng(0).permutation(len(training))[:PATIENTS_TO_FIT_ON]]
+    drawn = np.random.default_rng(0).permutation(len(training))[:PATIENTS_TO_FIT_ON]
+    cases = judge.features.past_cases(training, drawn)
     tireless = Policy([1, 1, 0], sure_enough=2)
     rounds = [each.opinions for each in _rounds(judge, Questions.of(judge.past), tireless, cases)]
     labels = np.tile(judge.past.labels[cases.own], len(rounds[::2]))

@@ -34,4 +34,4 @@ class Tuning:
                 training.with_columns(text=pl.lit(None, pl.String)), drawn
             )
             wordless = Calibration.fit(blind.judge(listed), labels)
-        return cls(calibration, wordless, fit_policy(blind, cases))
+        return cls(calibration, wordless, fit_policy(blind, training))

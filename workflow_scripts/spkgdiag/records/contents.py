@@ -5,7 +5,7 @@ import polars as pl
 from spkgdiag.records.cell_kinds import NESTED
 from spkgdiag.records.dates import read_dates
 from spkgdiag.records.layout import Layout
-from spkgdiag.records.spelling import PLACEHOLDERS, fold
+from spkgdiag.records.spelling import PLACEHOLDERS, extra_inputs, fold
 from spkgdiag.records.symptom_cells import read_findings
 from spkgdiag.records.table import Column, Table
 
@@ -75,10 +75,7 @@ def _lines(table: Table, column: Column) -> pl.Series:
 
 
 def _extras(columns: list[Column]) -> pl.Expr:
-    pairs = []
-    for column in columns:
-        name, values = fold(pl.Series([column.name]))[0], fold(column.cells)
-        pairs.append(pl.when(~values.is_in(PLACEHOLDERS)).then(f"{name}=" + values))
+    pairs = [extra_inputs(column.name, column.cells) for column in columns]
     if not pairs:
         return pl.lit([], pl.List(pl.String))
     return pl.concat_list(pairs).list.drop_nulls().list.unique(maintain_order=True)

@@ -29,6 +29,11 @@ def fold(cells: pl.Series) -> pl.Series:
     return cells.replace(distinct, spelt)
 
 
+def extra_inputs(column: str, cells: pl.Series) -> pl.Series:
+    """Each cell as `column=value`, or null where it has nothing to say."""
+    return f"{fold(pl.Series([column]))[0]}=" + fold(cells).replace(PLACEHOLDERS, None)
+
+
 def name_key(name: str) -> str:
     """What `Patient ID`, `patient_id` and `PatientId` have in common."""
     plain = unicodedata.normalize("NFKC", name).casefold()
