@@ -60,6 +60,7 @@ def symptoms(dataset):
         delimited().replace("label", " Diagnosis").replace("text", "CHIEF_COMPLAINT"),
         delimited().replace("room spins", "room\xa0spins "),
         "Clinic export, March\n\n" + delimited(),
+        f"```csv\n{delimited()}```\n",
         "sep=;\n" + delimited(separator=";"),
         delimited(ROWS[:3]) + delimited([ROWS[0], *ROWS[3:]]),
         delimited([[*row, *row] for row in ROWS]),

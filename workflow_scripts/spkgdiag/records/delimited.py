@@ -19,6 +19,7 @@ _LONGEST_CELL = 2**31 - 1
 
 def read_delimited(path: Path, text: str, keys: Collection[str]) -> Table:
     csv.field_size_limit(_LONGEST_CELL)
+    text = text.rstrip("\n").removesuffix("\n```") + "\n"  # Pasted from a chat, with its fence.
     separator = max(_SEPARATORS, key=lambda mark: _fit(text[:_SAMPLE_CHARACTERS], mark, keys))
     rows = _all_rows(path, text, separator)
     header, _ = find_header(rows[:ROWS_SEARCHED], keys)
