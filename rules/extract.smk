@@ -114,6 +114,7 @@ rule triples:
     """Optional: [symptom, indicates, disease], counted over training records."""
     input:
         findings=rules.extract.output.findings,
+        reader=rules.fit_reader.output.reader,
     output:
         table="results/{dataset}/triples.csv",
     log:

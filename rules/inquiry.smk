@@ -2,6 +2,7 @@ rule inquire:
     """Interview each test patient, starting from their explicit symptoms."""
     input:
         unpack(wordless_classifier),
+        reader=rules.fit_reader.output.reader,
         findings=rules.extract.output.findings,
         embeddings=rules.embed.output.embeddings,
         subgraphs=rules.sample.output.subgraphs,

@@ -14,8 +14,8 @@ def main(
     records: Path, test_labels: Path, findings: Path, seen: Path, reader: Path, report: Path
 ) -> None:
     labelled = restore_test_labels(load_frame(records), load_frame(test_labels))
-    inputs = load_frame(findings).select("findings", "text")
-    checks = audit(labelled, inputs, load_frame(seen)["seen"], load_json(reader, Reader).diseases)
+    inputs = load_frame(findings).select("findings", "text", "characters_cut")
+    checks = audit(labelled, inputs, load_frame(seen)["seen"], load_json(reader, Reader).verdicts)
     save_json(report, checks)
     for warning in checks["warnings"]:
         logger.warning("%s", warning)

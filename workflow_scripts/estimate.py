@@ -11,9 +11,7 @@ from spkgdiag.workflow.job import logger, run
 
 def main(records: Path, reader: Path, estimate: Path, cache_dir: Path) -> None:
     fitted = load_json(reader, Reader)
-    message = fitted.estimate(
-        fitted.clean(load_frame(records).filter(fitted.reads_text)), cache_dir
-    )
+    message = fitted.estimate(load_frame(records).filter(fitted.reads_text), cache_dir, cut=True)
     logger.info("%s", message)
     with writing(estimate) as draft:
         draft.write_text(message, "utf-8")

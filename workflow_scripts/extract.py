@@ -9,13 +9,16 @@ from spkgdiag.common.frames import load_frame, save_frame
 from spkgdiag.extraction.reader import Reader
 from spkgdiag.records.findings import vocabulary
 from spkgdiag.records.limits import refuse_many_symptoms, refuse_oversized
+from spkgdiag.reporting.cut import Cut
 from spkgdiag.reporting.seen import seen_in_training
-from spkgdiag.workflow.job import run
+from spkgdiag.workflow.job import logger, run
 
 
 def main(dataset: str, shards: list[Path], reader: Path, findings: Path, seen: Path) -> None:
     read = pl.concat(map(load_frame, shards)).sort("place").drop("place")
     refuse_oversized(read, lambda record: f"{dataset}'s record '{read['id'][record]}'")
+    if read["text"].count():
+        logger.info("%s", Cut.of(read))
     save_frame(seen, seen_in_training(read).to_frame())
     read = load_json(reader, Reader).shareable(read)
     classes = read["label"].drop_nulls().n_unique()

@@ -6,9 +6,11 @@ import numpy as np
 import polars as pl
 
 from spkgdiag.common.arrays import load_arrays, save_arrays
+from spkgdiag.common.documents import load_json
 from spkgdiag.common.frames import load_frame
 from spkgdiag.diagnosis.judge import Judge
 from spkgdiag.diagnosis.simulation import LIMITS, fit_policy, simulate
+from spkgdiag.extraction.reader import Reader
 from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.models.predictions import Predictions
 from spkgdiag.workflow.job import run
@@ -16,6 +18,7 @@ from spkgdiag.workflow.job import run
 
 def main(
     findings: Path,
+    reader: Path,
     embeddings: Path,
     subgraphs: Path,
     classifier: Path,
@@ -26,7 +29,8 @@ def main(
     threads: int,
 ) -> None:
     records, vectors = load_frame(findings), load_arrays(embeddings)["vectors"]
-    judge = Judge.load(records, vectors, subgraphs, classifier, weights, sampling, threads)
+    phrases = load_json(reader, Reader).phrases
+    judge = Judge.load(records, vectors, subgraphs, classifier, weights, sampling, threads, phrases)
     training, tested = records.filter("training"), records.filter(~pl.col("training"))
     policy = fit_policy(judge.for_training_records(training), training)
     cases = judge.features.cases(tested)

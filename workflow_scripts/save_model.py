@@ -32,11 +32,19 @@ def main(
     threads: int,
 ) -> None:
     records, embedded = load_frame(findings), load_arrays(embeddings)
+    fitted = load_json(reader, Reader)
     judge = Judge.load(
-        records, embedded["vectors"], subgraphs, classifier, weights, sampling, threads
+        records,
+        embedded["vectors"],
+        subgraphs,
+        classifier,
+        weights,
+        sampling,
+        threads,
+        fitted.phrases,
     )
     tuning = Tuning.fit(judge, records.filter("training"))
-    model = Model(load_json(reader, Reader), columns, judge, tuning)
+    model = Model(fitted, columns, judge, tuning)
     scores = load_frame(metrics).filter(pl.col("seed").is_null())
     told = "dataset", "method", "accuracy", "macro_f1", "declined", "n_test", "encoder"
     about = scores.select(told).row(0, named=True)

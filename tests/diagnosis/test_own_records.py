@@ -83,7 +83,7 @@ def listed(listed_folder, listed_rows):
 def worded(tmp_path_factory):
     rows = [{"label": d, "text": f"I have {a} and {b}."} for d, (a, b) in visits()]
     rows += [
-        {"label": "Crisis", "text": f"I don't have a fever. Sudden syncopal spell {n}"}
+        {"label": "Crisis", "text": f"I don't have a fever. Sudden vertiginous spell {n}"}
         for n in range(20)
     ]
     return trained(tmp_path_factory.mktemp("worded"), rows)
@@ -139,7 +139,7 @@ def test_a_wording_never_counts_as_one_that_is_only_near(listed_rows, tmp_path, 
     "text",
     [
         "I don't have a fever",
-        "No fever, cough or syncopal spell.",
+        "No fever, cough or vertiginous spell.",
         "Doctor: Any sudden fever?\nPatient: No.",
         "Doctor: Do you have a cough?",
         "I have hypotension",
@@ -153,7 +153,7 @@ def test_there_is_no_diagnosis_without_evidence(worded, text):
 
 
 def test_the_patient_s_words_are_evidence(worded):
-    prediction = worded.predict("It was syncopal")
+    prediction = worded.predict("It was vertiginous")
     assert not any(found.read_as for found in prediction.findings)
     assert prediction.diagnoses[0].disease == "Crisis"
 

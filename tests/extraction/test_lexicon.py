@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spkgdiag.extraction.lexicon import Lexicon
+from spkgdiag.extraction.lexicon import Lexicon, is_symptom
 from spkgdiag.extraction.wordlist import read_all
 from spkgdiag.extraction.words import word_edges, words_of
 
@@ -58,12 +58,11 @@ def test_diseases_and_grades_count_once_named():
     assert list(map(Lexicon(["感冒", "高热"]).name_for, ("伤风", "高烧"))) == ["感冒", "高热"]
 
 
-def test_is_symptom_ignores_given_names():
+def test_a_disease_is_no_symptom():
     diseases = ["pneumonia", "bronchitis", "common cold", "migraine", "感冒", "支气管炎", "cúm"]
-    lexicon = Lexicon(diseases)
-    assert not any(map(lexicon.is_symptom, diseases))
+    assert not any(map(is_symptom, diseases))
     symptoms = ["Fever", "cough", "diarrhea", "jaundice", "constipation", "腹泻", "táo bón"]
-    assert all(map(lexicon.is_symptom, symptoms))
+    assert all(map(is_symptom, symptoms))
 
 
 @given(st.text(st.characters(codec="ascii")))

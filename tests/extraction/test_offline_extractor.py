@@ -19,7 +19,10 @@ texts = st.lists(st.sampled_from(FRAGMENTS.split("|")) | st.text(max_size=4), ma
 def test_sources_and_quotes():
     text = "Patient: I THREW  up.\nDoctor: Any rash?\nParent: None."
     assert EXTRACTOR.extract([text]).to_list() == [
-        [finding("vomiting", quote="THREW  up"), finding("rash", "absent", "implicit", "rash")]
+        [
+            finding("vomiting", quote="THREW  up"),
+            finding("rash", "absent", "implicit", "rash", "None"),
+        ]
     ]
 
 
@@ -32,14 +35,14 @@ def test_names_and_phrases_can_be_denied():
     (found,) = EXTRACTOR.extract(["green toes but no zorb flim"]).to_list()
     assert found == [
         finding("Green toes", quote="green toes"),
-        finding("zorb flim", "absent", quote="zorb flim"),
+        finding("zorb flim", "absent", quote="zorb flim", cue="no"),
     ]
 
 
 def test_a_phrase_hides_neither_a_symptom_nor_its_denial():
     extractor = OfflineExtractor(phrases=["truly no", "fever spike"])
     (found,) = extractor.extract(["truly no fever spike"]).to_list()
-    assert found == [finding("fever", "absent", quote="fever")]
+    assert found == [finding("fever", "absent", quote="fever", cue="no")]
 
 
 @pytest.mark.parametrize(

@@ -18,9 +18,14 @@ COMPLAINTS = MIRROR.parent / "samples/Symptom2Disease.csv"
 DIALOGUES = MIRROR.parent / "samples/mz10_dialogues.jsonl"
 
 
+class Filter(VerdictFilter):
+    def clean(self, text):
+        return self.without_names(self.cut(text))
+
+
 @cache
 def knowing(*names):
-    return VerdictFilter(names)
+    return Filter(names)
 
 
 @pytest.mark.parametrize("names", [CODES, NAMES], ids=["codes", "names"])
@@ -52,10 +57,10 @@ def knowing(*names):
         "Bác sĩ: Tôi sẽ kê thuốc cho chị nhé?",
     ],
 )
-def test_nothing_from_the_verdicts_turn_on_is_kept(names, form, turn):
+def test_only_symptoms_are_kept_from_the_verdict_s_turn_on(names, form, turn):
     history = unicodedata.normalize(form, "Patient: Tôi bị ho.\nDoctor: Any fever?\nPatient: Yes.")
     rest = unicodedata.normalize(form, f"\n{turn}\nPatient: And I sneeze.")
-    assert knowing(*names).clean(history + rest) == history
+    assert knowing(*names).clean(history + rest) == f"{history}\nPatient: sneeze."
 
 
 @pytest.mark.parametrize("names", [CODES, NAMES], ids=["codes", "names"])
@@ -196,7 +201,7 @@ def test_names_do_not_eat_ordinary_words():
 
 
 def test_names_that_are_symptoms_stay_and_are_listed():
-    verdicts = VerdictFilter(["Zorbo", "小儿腹泻", "Flu"], ["zorbo"])
+    verdicts = Filter(["Zorbo", "小儿腹泻", "Flu"], ["zorbo"])
     assert verdicts.clean("I have zorbo, 腹泻 and flu") == "I have zorbo, 腹泻 and"
     assert verdicts.names_in("I have zorbo, 腹泻 and flu") == ["Zorbo", "小儿腹泻", "Flu"]
 

@@ -1,6 +1,6 @@
-"""Write a tiny chat model in llama.cpp's format.
+"""Write one of the SmolLM2 chat models in llama.cpp's format, with 8-bit weights.
 
-python tests/llama/make_model.py OUT.gguf
+python tests/llama/make_model.py HuggingFaceTB/SmolLM2-135M-Instruct OUT.gguf
 """
 
 import json
@@ -13,11 +13,9 @@ from safetensors.torch import load_file
 
 from spkgdiag.common.files import writing
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
-
-def read_json(name):
-    return json.loads(Path(hf_hub_download(MODEL, name)).read_bytes())
+def read_json(model, name):
+    return json.loads(Path(hf_hub_download(model, name)).read_bytes())
 
 
 def add_sizes(writer, config):
@@ -32,8 +30,8 @@ def add_sizes(writer, config):
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 
-def add_tokenizer(writer, config):
-    tokenizer = read_json("tokenizer.json")
+def add_tokenizer(writer, config, model):
+    tokenizer = read_json(model, "tokenizer.json")
     vocabulary, merges = tokenizer["model"]["vocab"], tokenizer["model"]["merges"]
     tokens = sorted(vocabulary, key=vocabulary.get)
     kinds = {token["content"]: gguf.TokenType.CONTROL for token in tokenizer["added_tokens"]}
@@ -45,27 +43,31 @@ def add_tokenizer(writer, config):
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(read_json("tokenizer_config.json")["chat_template"])
+    writer.add_chat_template(read_json(model, "tokenizer_config.json")["chat_template"])
 
 
-def add_weights(writer, config):
+def add_weights(writer, config, model):
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     rotated = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    for name, tensor in load_file(hf_hub_download(MODEL, "model.safetensors")).items():
-        weights = (tensor.half() if tensor.ndim == 2 else tensor.float()).numpy()
+    for name, tensor in load_file(hf_hub_download(model, "model.safetensors")).items():
+        weights = tensor.float().numpy()
         if heads := rotated.get(name.split(".")[-2]):
             # llama.cpp rotates neighbouring pairs, where the original rotates a head's halves.
             halves = weights.reshape(heads, 2, -1, weights.shape[1])
             weights = halves.swapaxes(1, 2).reshape(weights.shape)
-        writer.add_tensor(names.get_name(name, (".weight",)), weights)
+        kind = gguf.GGMLQuantizationType["Q8_0" if weights.ndim == 2 else "F32"]
+        writer.add_tensor(
+            names.get_name(name, (".weight",)), gguf.quantize(weights, kind), raw_dtype=kind
+        )
 
 
-def main(path):
-    config = read_json("config.json")
+def main(model, path):
+    config = read_json(model, "config.json")
     with writing(path) as draft:
         writer = gguf.GGUFWriter(draft, "llama")
-        for add in (add_sizes, add_tokenizer, add_weights):
-            add(writer, config)
+        add_sizes(writer, config)
+        add_tokenizer(writer, config, model)
+        add_weights(writer, config, model)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
@@ -73,4 +75,4 @@ def main(path):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(sys.argv[1], Path(sys.argv[2]))

@@ -1,7 +1,7 @@
 import json
 
-import polars as pl
-
+from spkgdiag.extraction.reader import Reader
+from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.extraction.verdict.filter import VerdictFilter
 from spkgdiag.records.benchmarks import read_benchmark
 from spkgdiag.records.schema import finding, record_table
@@ -17,7 +17,8 @@ def record(label, *symptoms, training=True, **fields):
 
 def audited(rows, names=()):
     records = record_table(rows)
-    return audit(records, records.select("findings", "text"), seen_in_training(records), names)
+    inputs = records.select("findings", "text", characters_cut=0)
+    return audit(records, inputs, seen_in_training(records), VerdictFilter(names))
 
 
 def test_a_sound_dataset_gets_no_warning():
@@ -88,13 +89,9 @@ def test_a_common_word_does_not_give_away_a_dominant_class():
 def test_cut_and_emptied_records_are_counted():
     texts = ["Cough. Plan: rest", "Plan: rest", "I fear flu", "Cough.", None]
     records = record_table(record("Flu", text=text) for text in texts)
-    cleaned = [text and VerdictFilter(["Flu"]).clean(text) for text in texts]
-    report = audit(
-        records,
-        records.select("findings", text=pl.Series(cleaned)),
-        seen_in_training(records),
-        ["Flu"],
-    )
+    reader = Reader(ExtractionSettings("auto", None), diseases=["Flu"])
+    report = audit(records, reader.clean(records), seen_in_training(records), reader.verdicts)
+    assert report["text_cut"] == round(len(" Plan: restPlan: rest") / 39, 4)
     assert (report["records_cut"], report["records_emptied"]) == (2, 1)
     assert "1 of 5 records have no text left once the verdict is removed." in report["warnings"]
 
@@ -102,5 +99,5 @@ def test_cut_and_emptied_records_are_counted():
 @needs_mirror
 def test_synthetic_repeats_its_symptom_sets():
     records = read_benchmark("synthetic", [MIRROR / "synthetic/goal_set.p"])
-    report = audit(records, records.select("findings", "text"), seen_in_training(records), [])
+    report = audited(records.to_dicts())
     assert round(report["test_seen_in_train"], 2) == 0.63

@@ -33,7 +33,7 @@ def prediction_lines(prediction: "Prediction") -> Iterator[str]:
     if prediction.similar_patients:
         yield "Similar past patients:"
     for patient in prediction.similar_patients[:SHOWN]:
-        yield f"  {patient.disease}, sharing {', '.join(patient.shared_symptoms)}"
+        yield f"  {patient.disease}, sharing {', '.join(patient.shared_symptoms) or 'some wording'}"
 
 
 def finding_lines(findings: Sequence["Finding"]) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """`spkgdiag extract`."""
 
 import json
+import logging
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -18,24 +20,42 @@ def extract(
     encoding: Encoding = None,
     lexicon: Annotated[Path | None, typer.Option(help="Symptom names, one a line.")] = None,
     configfile: Annotated[Path | None, typer.Option(help="May name an LLM to ask.")] = None,
+    as_trained: Annotated[
+        bool, typer.Option("--as-trained", help="Cut the verdict, as training does.")
+    ] = False,
+    label: Annotated[
+        str | None, typer.Option(metavar="COL", help="With --as-trained: the diagnoses' column.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count LLM requests.")] = False,
 ) -> None:
-    """Print each record's findings as JSON Lines. Trains nothing, and reads all of the text."""
+    """Print each record's findings as JSON Lines. Trains nothing."""
+    from spkgdiag.extraction.lexicon import code_of
     from spkgdiag.extraction.reader import Reader, read_lexicon
     from spkgdiag.records.user_files import read_unlabelled
+    from spkgdiag.reporting.cut import Cut
     from spkgdiag.workflow.config import load_config
 
     config = load_config(configfile)
-    dataset = read_unlabelled(file, text, sheet=sheet, encoding=encoding)
+    dataset = read_unlabelled(file, text, sheet=sheet, encoding=encoding, label=label)
     records = dataset.records
     if records["text"].is_null().all() and records["findings"].is_not_null().any():
         raise InputError(f"{file} lists symptoms but has no text. Name a text column with --text.")
     dataset.reported()
-    reader = Reader(config.extraction.in_use(), read_lexicon(lexicon))
+    settings, names = config.extraction.in_use(), read_lexicon(lexicon)
+    reader = Reader(settings, names)
+    if as_trained:
+        reader = Reader.knowing(records.with_columns(label=dataset.labels), settings, None, names)
     if dry_run:
-        print(reader.estimate(records, config.cache_dir))
+        print(reader.estimate(records, config.cache_dir, cut=as_trained))
         return
-    found = reader.extract(records, config.cache_dir).to_list()
-    for name, findings in zip(records["id"], found, strict=True):
-        line = json.dumps({"id": name, "findings": findings}, ensure_ascii=False)
-        sys.stdout.buffer.write(f"{line}\n".encode())
+    if as_trained:
+        read = reader.read(records, config.cache_dir)
+        logging.getLogger(__name__).info("%s", Cut.of(read))
+        read = read.select("id", "findings", kept_text="text")
+    else:
+        read = records.select("id", reader.extract(records, config.cache_dir))
+    code = cache(code_of)
+    for row in read.iter_rows(named=True):
+        for found in row["findings"]:
+            found["code"] = code(found["symptom"])
+        sys.stdout.buffer.write(f"{json.dumps(row, ensure_ascii=False)}\n".encode())

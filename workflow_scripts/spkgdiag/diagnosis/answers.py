@@ -22,6 +22,10 @@ class Finding(Struct, gc=False):
     """The training symptom that it counts as; None where it wasn't recognised."""
     did_you_mean: str | None
     """For one that wasn't, a training symptom that is spelt much like it. It counts for nothing."""
+    cue: str | None = None
+    """The words that deny it or leave it in doubt."""
+    code: str | None = None
+    """Its code in the Human Phenotype Ontology."""
 
 
 class Reason(Struct, gc=False):

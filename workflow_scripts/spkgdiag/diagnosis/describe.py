@@ -80,7 +80,9 @@ def _reasons(judged: Judged, past: Past) -> list[list[Reason]]:
         return [[] for _ in range(marks.shape[0])]
     names = map(past.symptoms.__getitem__, marks.indices.tolist())
     statuses = map(_STATUSES.__getitem__, (marks.data & MENTIONED).tolist())
-    return _by_row(list(map(Reason, names, statuses, judged.without.tolist())), marks.indptr)
+    reasons = _by_row(list(map(Reason, names, statuses, judged.without.tolist())), marks.indptr)
+    mined = past.mined
+    return [[r for r in own if r.symptom not in mined] for own in reasons] if mined else reasons
 
 
 def _similar_patients(cases: Cases, judge: Judge) -> list[list[SimilarPatient]]:
@@ -88,6 +90,8 @@ def _similar_patients(cases: Cases, judge: Judge) -> list[list[SimilarPatient]]:
     linked = neighbours != NOBODY
     patients, own = neighbours[linked], marked(cases.marks, PRESENT)
     shared: sp.csr_array = marked(past.marks[patients], PRESENT).multiply(own[linked.nonzero()[0]])
+    shared.data *= past.shown[shared.indices]
+    shared.eliminate_zeros()
     names = _by_row([past.symptoms[symptom] for symptom in shared.indices.tolist()], shared.indptr)
     diseases = map(past.classes.__getitem__, past.labels[patients].tolist())
     bounds = np.append(0, linked.sum(axis=1).cumsum())

@@ -69,7 +69,7 @@ def load_model(
     if about.digests:
         check_digests(folder, about.digests)
     graph = load_arrays(folder / "graph.npz")
-    past = Past(load_frame(folder / "patients.parquet"), graph["vectors"])
+    past = Past(load_frame(folder / "patients.parquet"), graph["vectors"], about.reader.phrases)
     classifier = Classifier.load(folder / "classifier.json", folder / "weights.safetensors", past)
     judge, reader = Judge(classifier, about.sampling, graph["neighbours"]), about.reader
     if not about.digests:

@@ -12,6 +12,7 @@ import polars as pl
 from spkgdiag.common.errors import InputError
 from spkgdiag.diagnosis.answers import Finding
 from spkgdiag.diagnosis.extras import Extras
+from spkgdiag.extraction.lexicon import code_of
 from spkgdiag.extraction.llm.settings import NotCachedError
 from spkgdiag.extraction.reader import Reader
 from spkgdiag.models.past import Past
@@ -62,10 +63,15 @@ class Intake:
 
     def understood(self, records: pl.DataFrame) -> list[list[Finding]]:
         findings: list[list[Finding]] = [[] for _ in range(len(records))]
-        known, like = self.past.numbers, cache(self._like)
-        for record, symptom, status, source, quote in flatten(records["findings"]).rows():
+        known, like, code = self.past.numbers, cache(self._like), cache(code_of)
+        has_text = records["text"].is_not_null().to_list()
+        for record, symptom, status, source, quote, cue in flatten(records["findings"]).rows():
+            if has_text[record] and symptom in self.past.mined:
+                continue
             read_as, hint = (symptom, None) if symptom in known else (None, like(symptom))
-            findings[record].append(Finding(symptom, status, source, quote, read_as, hint))
+            findings[record].append(
+                Finding(symptom, status, source, quote, read_as, hint, cue, code(symptom))
+            )
         return findings
 
     def notes(self, records: pl.DataFrame) -> list[list[str]]:
@@ -95,7 +101,8 @@ class Intake:
         for item, status in stated:
             for name, said in self.reader.lists.read(item):
                 quote = None if name == item else item
-                yield finding(name, said if status == "present" else status, quote=quote)
+                cue = None if said == "present" else item
+                yield finding(name, said if status == "present" else status, quote=quote, cue=cue)
 
     def _items(self, wording: str) -> list[str]:
         """As a table's cell is divided."""

@@ -1,5 +1,6 @@
 """A classifier with its graph: it links new cases to the training patients, and judges them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -45,9 +46,10 @@ class Judge:
         weights: Path,
         sampling: SamplingSettings,
         threads: int,
+        phrases: Collection[str] = (),
     ) -> "Judge":
         """From the workflow's files."""
-        past = Past.of(records, vectors)
+        past = Past.of(records, vectors, phrases)
         neighbours = load_arrays(subgraphs)["neighbours"][records["training"].to_numpy()]
         return cls(Classifier.load(classifier, weights, past), sampling, neighbours, threads)
 

@@ -8,9 +8,8 @@ from functools import cache, cached_property
 import polars as pl
 
 from spkgdiag.extraction.lexicon import Lexicon
-from spkgdiag.extraction.offline.unread import is_content
 from spkgdiag.extraction.turns import split_turns
-from spkgdiag.extraction.wordlist import cue_kinds
+from spkgdiag.extraction.wordlist import cue_kinds, is_content
 from spkgdiag.extraction.words import words_of
 from spkgdiag.records.identifiers import (
     CAPITALISED,
@@ -112,9 +111,8 @@ class Anonymiser:
         return not is_content(word) or word.replace("’", "'") in self._listed_words
 
     @cached_property
-    def _listed_words(self) -> set[str]:
-        parts = (part for pair in self._lexicon.pairs for part in pair)
-        return {word for words in (*cue_kinds(), *self._lexicon.terms, *parts) for word in words}
+    def _listed_words(self) -> frozenset[str]:
+        return self._lexicon.words.union(*cue_kinds())
 
 
 def _changed(texts: pl.Series, suspects: Iterable[bool], change: Callable[[str], str]) -> pl.Series:

@@ -5,9 +5,8 @@ Training, files to predict and typed lists all go through this.
 
 import re
 from collections.abc import Callable
-from functools import cache
 
-from spkgdiag.extraction.wordlist import cue_kinds
+from spkgdiag.extraction.wordlist import cue_kinds, shorthand
 from spkgdiag.extraction.words import Words, is_han, word_edges, words_of
 from spkgdiag.records.cell_kinds import MARKS
 from spkgdiag.records.schema import Status
@@ -24,8 +23,9 @@ _MARKED = [
 ]
 _ALTERNATIVES = re.compile(r" (?:or|nor|and|hay|hoặc|và) |[/或和及]", re.IGNORECASE)
 _CUE_STATUSES: dict[str, Status] = {
-    "denies": "absent", "no": "absent", "not": "absent", "gone": "absent", "doubt": "uncertain",
-}  # fmt: skip
+    **dict.fromkeys(["denies", "no", "not", "gone", "minus"], "absent"),
+    "doubt": "uncertain",
+}
 _LONGEST_CUE = 6
 _LONGEST_ITEM = 200
 
@@ -51,15 +51,15 @@ def _marked(wording: str, is_symptom: Callable[[str], bool]) -> Said:
 
 def _worded(wording: str, is_symptom: Callable[[str], bool]) -> Said:
     words, edges = words_of(wording), word_edges(wording)
-    if (kind := _cues().get(words, "")).startswith("not "):  # "Afebrile" is under "not fever".
-        return [(kind.removeprefix("not "), "absent")]
+    if meaning := " ".join(shorthand().get(words, ())):
+        return _worded(meaning, is_symptom) or _each(meaning, "present", is_symptom)
     for size in range(min(_LONGEST_CUE, len(words) - 1), 0, -1):
         readings = (
             (words[:size], wording[edges[2 * size] :], _is_plain_denial(words[:size])),
             (words[-size:], wording[: edges[2 * (len(words) - size) - 1]], False),
         )
         for cue, rest, is_plain in readings:
-            if status := _CUE_STATUSES.get(_cues().get(cue, "")):
+            if status := _CUE_STATUSES.get(cue_kinds().get(cue, "")):
                 said = _each(rest.strip(" :："), status, is_symptom)
                 if is_plain or any(is_symptom(name) for name, _ in said):
                     return said
@@ -69,7 +69,7 @@ def _worded(wording: str, is_symptom: Callable[[str], bool]) -> Said:
 def _is_plain_denial(cue: Words) -> bool:
     """One that denies even a wording which no list knows. "Not passing urine" is a complaint."""
     is_one_character = len(cue) == 1 and is_han(cue[0])
-    return cue == ("没", "有") or (_cues().get(cue) == "denies" and not is_one_character)
+    return cue == ("没", "有") or (cue_kinds().get(cue) == "denies" and not is_one_character)
 
 
 def _each(wording: str, status: Status, is_symptom: Callable[[str], bool]) -> Said:
@@ -77,9 +77,3 @@ def _each(wording: str, status: Status, is_symptom: Callable[[str], bool]) -> Sa
     parts = [part.strip() for part in _ALTERNATIVES.split(wording) if part.strip()]
     is_list = not is_symptom(wording) and any(map(is_symptom, parts))
     return [(name, status) for name in (parts if is_list else [wording])]
-
-
-@cache
-def _cues() -> dict[Words, str]:
-    """Those of running text, and the few that only lists have."""
-    return cue_kinds() | {("nil",): "denies", ("w", "/", "o"): "denies", ("neg",): "not"}

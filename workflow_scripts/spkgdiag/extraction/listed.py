@@ -81,5 +81,6 @@ def _respelt(findings: pl.Series, readings: Mapping[str, Said]) -> pl.Series:
         symptom=pl.coalesce("name", "symptom"),
         status=pl.when(is_bare).then(pl.coalesce("said", "status")).otherwise("status"),
         quote=pl.coalesce("quote", pl.when(pl.col("name").is_not_null()).then("symptom")),
+        cue=pl.coalesce("cue", pl.when(is_bare & (pl.col("said") != "present")).then("symptom")),
     )
     return regroup(stated, len(findings))

@@ -14,15 +14,16 @@ from spkgdiag.common.errors import InputError
 from spkgdiag.extraction.anonymity import Anonymiser
 from spkgdiag.extraction.lexicon import lexicon_with
 from spkgdiag.extraction.listed import ListReader, listed_names
+from spkgdiag.extraction.markup import plain_texts
 from spkgdiag.extraction.offline.extractor import OfflineExtractor
 from spkgdiag.extraction.offline.mining import mine_phrases
 from spkgdiag.extraction.rarity import shareable_symptoms
 from spkgdiag.extraction.settings import ExtractionSettings
+from spkgdiag.extraction.verdict.complaints import named_complaints
 from spkgdiag.extraction.verdict.filter import VerdictFilter
-from spkgdiag.records.findings import vocabulary
+from spkgdiag.records.findings import flatten, regroup, vocabulary
 from spkgdiag.records.schema import FINDINGS
 from spkgdiag.records.sources import existing
-from spkgdiag.records.spelling import mended
 
 if TYPE_CHECKING:
     from spkgdiag.extraction.llm.extractor import LLMExtractor
@@ -43,6 +44,8 @@ class Reader:
     """The training classes and their aliases."""
     phrases: Sequence[str] = ()
     """Mined from the training text."""
+    complaints: Sequence[str] = ()
+    """Those of `diseases` that are mostly what patients of other classes came with."""
 
     @classmethod
     def fit(
@@ -53,15 +56,27 @@ class Reader:
         lexicon: Sequence[str] = (),
     ) -> "Reader":
         training = records.filter("training")
-        other_names = (name for pair in (aliases or {}).items() for name in (pair[0], *pair[1]))
-        diseases = sorted({*training["label"], *other_names})
-        reader = cls(settings, lexicon, listed_names(training, lexicon), diseases)
+        reader = cls.knowing(training, settings, aliases, lexicon)
         if settings.extractor == "llm":
             return reader
         unread = reader.clean(training.filter(reader.reads_text))
         texts = reader._anonymiser.without_names(reader._wording(unread["text"]))
         phrases = mine_phrases(texts.to_list(), unread["group"].to_list(), reader.names)
         return replace(reader, phrases=phrases)
+
+    @classmethod
+    def knowing(
+        cls,
+        training: pl.DataFrame,
+        settings: ExtractionSettings,
+        aliases: Mapping[str, Sequence[str]] | None = None,
+        lexicon: Sequence[str] = (),
+    ) -> "Reader":
+        """With the records' classes and listed symptoms, but no mined phrase."""
+        other_names = (name for pair in (aliases or {}).items() for name in (pair[0], *pair[1]))
+        diseases = sorted({*training["label"].drop_nulls(), *other_names})
+        listed, complaints = listed_names(training, lexicon), named_complaints(training)
+        return cls(settings, lexicon, listed, diseases, complaints=complaints)
 
     @property
     def names(self) -> list[str]:
@@ -78,7 +93,9 @@ class Reader:
         read. What a record lists comes after what its text says, and so has the last word."""
         cleaned, llm = self.clean(records), self.settings.in_use().llm
         is_read = cleaned.select(self.reads_text).to_series()
-        found = self.extract(cleaned.filter(is_read), cache_dir, **llm_options)
+        found = self._extract(
+            records.filter(is_read), cleaned["text"].filter(is_read), cache_dir, **llm_options
+        )
         if not is_read.all():
             places = pl.Series(np.cumsum(is_read.to_numpy()) - 1).set(~is_read, None)
             found = found.gather(places).fill_null([])
@@ -114,44 +131,72 @@ class Reader:
         )
 
     def clean(self, records: pl.DataFrame) -> pl.DataFrame:
+        """The records with the text that may be read, and its `characters_cut` as the verdict."""
         if not records["text"].count():
-            return records
-        texts = [text and self._verdicts.clean(text) for text in records["text"]]
-        return records.with_columns(text=pl.Series(texts, dtype=pl.String))
+            return records.with_columns(characters_cut=pl.lit(0, pl.Int64))
+        texts = plain_texts(records["text"]).to_list()
+        kept = [text and self.verdicts.cut(text) for text in texts]
+        lost = [max(len(a) - len(b), 1) if a != b else 0 for a, b in zip(texts, kept, strict=True)]
+        return records.with_columns(
+            text=pl.Series(
+                [text and self.verdicts.without_names(text) for text in kept], dtype=pl.String
+            ),
+            characters_cut=pl.Series(lost, dtype=pl.Int64),
+        )
 
     def extract(self, records: pl.DataFrame, cache_dir: Path, **llm_options: bool) -> pl.Series:
         """The findings in each record's text, all of it."""
-        if records.is_empty():
-            return pl.Series("findings", [], FINDINGS)
-        texts = records["text"].fill_null("")
-        if self.settings.extractor != "llm":
-            return self._offline.extract(mended(texts))
-        found = self._llm(cache_dir, **llm_options).extract(
-            texts.to_list(), records["id"].to_list()
-        )
-        name = pl.field("symptom").replace({s: self.lists.name_for(s) for s in vocabulary(found)})
-        return found.list.eval(pl.element().struct.with_fields(name))
+        return self._extract(records, plain_texts(records["text"]), cache_dir, **llm_options)
 
-    def estimate(self, records: pl.DataFrame, cache_dir: Path) -> str:
-        """What `extract` would send."""
+    def estimate(self, records: pl.DataFrame, cache_dir: Path, cut: bool) -> str:
+        """What `extract` would send, or with the verdict `cut`, what `read` would."""
         if self.settings.extractor != "llm":
             return "The config names no LLM, so no text would be sent."
-        return str(self._llm(cache_dir).estimate(records["text"].fill_null("").to_list()))
+        texts = _to_send(records["text"], self.clean(records)["text"]) if cut else records["text"]
+        return str(self._llm(cache_dir).estimate(texts.fill_null("").to_list()))
+
+    def _extract(
+        self, records: pl.DataFrame, texts: pl.Series, cache_dir: Path, **llm_options: bool
+    ) -> pl.Series:
+        """`texts` are what may be read of the records' own."""
+        if records.is_empty():
+            return pl.Series("findings", [], FINDINGS)
+        if self.settings.extractor != "llm":
+            return self._offline.extract(texts)
+        sent = _to_send(records["text"], texts).fill_null("").to_list()
+        found = self._llm(cache_dir, **llm_options).extract(sent, records["id"].to_list())
+        name = pl.field("symptom").replace({s: self.lists.name_for(s) for s in vocabulary(found)})
+        return self._with_cues(found.list.eval(pl.element().struct.with_fields(name)), texts)
+
+    def _with_cues(self, found: pl.Series, texts: pl.Series) -> pl.Series:
+        """A chat model gives no cue. It is the offline extractor's where that agrees, and
+        otherwise the quote."""
+        stated = flatten(found).drop("cue")
+        doubted = stated.filter(pl.col("status") != "present")["record"].unique()
+        if doubted.is_empty():
+            return found
+        ours = flatten(self._offline.extract(texts.gather(doubted)))
+        ours = ours.select("symptom", "status", "cue", record=doubted.gather(ours["record"]))
+        stated = stated.join(ours, ["record", "symptom", "status"], "left", maintain_order="left")
+        cue = pl.when(pl.col("status") != "present").then(pl.coalesce("cue", "quote"))
+        return regroup(stated.with_columns(cue=cue), len(found))
 
     @cached_property
     def lists(self) -> ListReader:
         return ListReader(self.names)
 
     def _wording(self, texts: pl.Series) -> pl.Series:
-        return self._anonymiser.without_identifiers(mended(texts)) if texts.count() else texts
+        return self._anonymiser.without_identifiers(texts) if texts.count() else texts
 
     @cached_property
     def _anonymiser(self) -> Anonymiser:
         return Anonymiser(lexicon_with(self.lexicon))
 
     @cached_property
-    def _verdicts(self) -> VerdictFilter:
-        return VerdictFilter(self.diseases, self.lexicon)
+    def verdicts(self) -> VerdictFilter:
+        return VerdictFilter(
+            self.diseases, [*self.lexicon, *self.complaints], lambda: self._offline
+        )
 
     @cached_property
     def _offline(self) -> OfflineExtractor:
@@ -163,6 +208,11 @@ class Reader:
         if self.settings.llm is None:
             raise InputError("The extractor 'llm' needs the settings in extraction.llm.")
         return LLMExtractor(self.settings.llm, cache_dir, **options)
+
+
+def _to_send(originals: pl.Series, kept: pl.Series) -> pl.Series:
+    """A text that loses nothing is sent as it was saved, which is how its reply is cached."""
+    return originals.zip_with(plain_texts(originals) == kept, kept)
 
 
 def read_lexicon(path: Path | None) -> list[str]:

@@ -1,8 +1,12 @@
-"""Who says what in a dialogue."""
+"""Who says what in a dialogue.
+
+Long texts are sent to a chat model, and cached, in parts that end at these turns. So a further way
+to name a speaker belongs in `speakers.py`, where it makes nobody pay again.
+"""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 Speaker = Literal["doctor", "patient"]
@@ -21,16 +25,14 @@ _PATIENT = _either_form(
     "phụ huynh|bn|患者家属|患儿家长|患者|病人|患儿|家长|家長|家属|家屬"
 )
 _RELATIVE = _either_form("mother|father|mom|mum|dad|child|mẹ|bố|妈妈|爸爸|宝妈|母亲|父亲")
-_TIME = (
-    r"[\[(]?(?:\d{4}[-/]\d\d?[-/]\d\d?[ T])?\d\d?:\d\d(?::\d\d)?(?:\.\d{1,3})?(?: ?[ap]m)?[\])]?"
-)
-_COLON = rf"(?: ?\d)?(?: ?{_TIME})?\**[ \t]{{0,3}}[:：]\**[ \t]*"
+TIME = r"[\[(]?(?:\d{4}[-/]\d\d?[-/]\d\d?[ T])?\d\d?:\d\d(?::\d\d)?(?:\.\d{1,3})?(?: ?[ap]m)?[\])]?"
+_COLON = rf"(?: ?\d)?(?: ?{TIME})?\**[ \t]{{0,3}}[:：]\**[ \t]*"
 # Within a line "vitamin D:" and "mother: diabetes" name no speaker, so those names count only at
 # its start or after a full stop.
 _SPEAKER = re.compile(
     # Most places are ruled out at once: they are inside a word, or no colon follows.
     r"(?<!\w)(?=[^\n:：]{1,40}+[:：])(?:"
-    rf"(?:^[ \t\ufeff>*-]*+(?:{_TIME}[ \t-]*+)?\**|(?<=[.?!。？！])[ \t]*+(?:{_TIME} ?)?)"
+    rf"(?:^[ \t\ufeff>*-]*+(?:{TIME}[ \t-]*+)?\**|(?<=[.?!。？！])[ \t]*+(?:{TIME} ?)?)"
     rf"(?:(?P<doctor>{_DOCTOR}|d|医)|{_PATIENT}|{_RELATIVE}|p|患){_COLON}"
     rf"|(?<=[\s,;/|，；])(?:(?P<inline_doctor>{_DOCTOR})|{_PATIENT}){_COLON})",
     re.IGNORECASE | re.MULTILINE,
@@ -55,6 +57,10 @@ def split_turns(text: str) -> list[Turn]:
     for mark, end in zip(marks, ends[1:], strict=True):
         turns.append(Turn("doctor" if mark.lastgroup else "patient", mark.start(), mark.end(), end))
     return turns
+
+
+def is_dialogue(turns: Sequence[Turn]) -> bool:
+    return any(turn.speaker == "doctor" for turn in turns)
 
 
 def _marks(text: str) -> Iterator[re.Match[str]]:

@@ -10,12 +10,17 @@ Words = tuple[str, ...]
 _HAN = "\u3400-\u9fff\uf900-\ufaff"
 _LETTER = rf"[^\W\d_{_HAN}]"
 _LETTERS = rf"{_LETTER}++(?:[\u0300-\u036f]++{_LETTER}*+)*+"
+_ENDING = r"(?i: n ?['’] ?t| ?['’´`′‘＇] ?(?:[tsmd]|ve|re|ll))\b"
+"""Of a contraction, also as tokenisers leave it: `do n't`, `don ' t`."""
 # A Chinese character is a word. Hyphens, underscores and quotation marks only separate words.
 _WORD = re.compile(
-    rf"([{_HAN}]|\d++(?:\.\d++)?|{_LETTERS}(?:['’]{_LETTERS}|\d++)?|\n|[^\s\-_'’‘\"“”*\u200b])"
+    rf"([{_HAN}]|\d++(?:\.\d++)?|{_LETTERS}(?:['’]{_LETTERS}|\d++|{_ENDING})?|\n|−++|⊕++|¿++"
+    r"|[^\s\-_'’‘´`\"“”*\u200b\ufe0f])"
 )
-# The same for plain ASCII, but quicker.
-_ASCII_WORD = re.compile(r"([a-zA-Z]++(?:'[a-zA-Z]++|\d++)?|\d++(?:\.\d++)?|\n|[^\s\-_'\"*])")
+# The same for plain ASCII with whole contractions, but quicker.
+_PLAIN_WORD = re.compile(r"([a-zA-Z]++(?:'[a-zA-Z]++|\d++)?|\d++(?:\.\d++)?|\n|[^\s\-_'\"*])")
+_PARTED = re.compile(r"'(?:(?<= ')|(?<= [nN]')| )")
+_APOSTROPHES = str.maketrans("’´`′‘＇ʼ", "'" * 7, " ")
 _TRADITIONAL = str.maketrans(
     "發燒熱嘔瀉頭暈沒無嗎癢腫悶氣噴嚨啞脹噁難聲膚紅黃綠腸關節頸腳頻體溫寶媽會還過點覺嚥嚴減輕"
     "驚攣鳴視聽經帶潰瘍乾飯壓醫這個時後們說對確認兒傷脫盜慮憂煩軟膿塊腦臉齒",
@@ -27,14 +32,14 @@ _MOVABLE_TONE = re.compile("(o(?=.[ae]$)|u(?=.y$))([\u0300\u0301\u0303\u0309\u03
 
 
 def words_of(text: str) -> Words:
-    if text.isascii():
-        return tuple(_ASCII_WORD.findall(text.lower()))
+    if _is_plain(text):
+        return tuple(_PLAIN_WORD.findall(text.lower()))
     return tuple(map(_fold, _WORD.findall(text)))
 
 
 def word_edges(text: str, most: int = 0) -> list[int]:
     """Word `i` is `text[edges[2 * i] : edges[2 * i + 1]]`. `most` stops after that many words."""
-    pattern = _ASCII_WORD if text.isascii() else _WORD
+    pattern = _PLAIN_WORD if _is_plain(text) else _WORD
     return list(accumulate(map(len, pattern.split(text, most))))
 
 
@@ -54,8 +59,14 @@ def normalise(wording: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", wording).lower().split())
 
 
+def _is_plain(text: str) -> bool:
+    return text.isascii() and "`" not in text and not _PARTED.search(text)
+
+
 @lru_cache(maxsize=1 << 18)
 def _fold(word: str) -> str:
-    plain = unicodedata.normalize("NFKD", word).lower().replace("’", "'")
+    if word[0] in "−⊕¿":  # `lines.py` marks a sign by a run of these.
+        return word[0]
+    plain = unicodedata.normalize("NFKD", word.translate(_APOSTROPHES) or word).lower()
     toned = _MOVABLE_TONE.sub(r"\1\3\2", plain)
     return unicodedata.normalize("NFC", toned).translate(_TRADITIONAL)

@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 
 from spkgdiag.common.arrays import Mask
-from spkgdiag.extraction.offline.unread import affirmed_spans, is_content
+from spkgdiag.extraction.offline.unread import affirmed_spans
+from spkgdiag.extraction.wordlist import is_content
 from spkgdiag.extraction.words import is_han
 from spkgdiag.models.cases import Cases
 from spkgdiag.models.tokens import TokenSpace

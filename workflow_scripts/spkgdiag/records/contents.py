@@ -9,6 +9,7 @@ from spkgdiag.records.dates import read_dates
 from spkgdiag.records.groups import patient_keys
 from spkgdiag.records.layout import Layout, unused
 from spkgdiag.records.spelling import PLACEHOLDERS, extra_inputs, fold
+from spkgdiag.records.subtitles import MALFORMED, is_subtitles, segment_turns, subtitle_turns
 from spkgdiag.records.symptom_cells import read_findings
 from spkgdiag.records.table import Column, Table
 
@@ -97,6 +98,9 @@ def _text(table: Table, columns: list[Column]) -> pl.Expr:
 
 def _lines(table: Table, column: Column) -> pl.Series:
     """The cells, with a JSON list of turns as a turn a line."""
+    for record in column.cells.str.contains("-->", literal=True).arg_true():
+        if is_subtitles(cell := column.cells[record]) and subtitle_turns(cell) is None:
+            raise table.fault(record, MALFORMED)
     listed = column.cells.str.contains(r'(?s)^(\[\s*[{"].*[}"]\s*\]|\[\])$').arg_true()
     if listed.is_empty():
         return column.cells
@@ -104,8 +108,10 @@ def _lines(table: Table, column: Column) -> pl.Series:
     for record, cell in zip(listed, column.cells.gather(listed), strict=True):
         try:
             turns = json.loads(cell, strict=False)
-            texts.append("\n".join(turn for turn in turns if turn is not None))
-        except (ValueError, TypeError, RecursionError) as error:
+            lines = (turn for turn in turns if turn is not None)
+            are_segments = bool(turns) and isinstance(turns[0], dict)
+            texts.append(segment_turns(turns) if are_segments else "\n".join(lines))
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
             message = f"write '{column.name}' as text with one 'Speaker: words' turn a line."
             raise table.fault(record, message) from error
     return column.cells.clone().scatter(listed, pl.Series(texts))

@@ -15,6 +15,7 @@ from spkgdiag.records.delimited import is_table, read_delimited
 from spkgdiag.records.header import ROWS_SEARCHED, below_header, find_header, grid_of
 from spkgdiag.records.json_tables import read_json
 from spkgdiag.records.settings import DatasetSettings
+from spkgdiag.records.subtitles import is_subtitles
 from spkgdiag.records.table import Table, tidy_table
 from spkgdiag.records.text_files import read_text
 from spkgdiag.records.workbooks import read_workbook
@@ -47,9 +48,10 @@ def read_table(path: Path, settings: DatasetSettings) -> Table:
 
 
 def is_transcript(path: Path, settings: DatasetSettings) -> bool:
-    if (suffix := sources.suffix_of(path)) != ".txt":
-        return suffix in sources.TRANSCRIPTS
-    return not is_table(read_text(path, settings.encoding).text, heading_keys(settings))
+    if sources.suffix_of(path) != ".txt":
+        return sources.is_transcript_file(path)
+    text = read_text(path, settings.encoding).text
+    return is_subtitles(text) or not is_table(text, heading_keys(settings))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from spkgdiag.records.sources import TRANSCRIPTS, suffix_of
+from spkgdiag.records.sources import is_transcript_file
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Provenance:
 def _hashes(files: Sequence[Path]) -> dict[str, str]:
     """Transcripts share one, as their names can be patients'."""
     digests = [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
-    if len(files) <= 2 and not any(suffix_of(file) in TRANSCRIPTS for file in files):
+    if len(files) <= 2 and not any(map(is_transcript_file, files)):
         return dict(zip(map(str, files), digests, strict=True))
     combined = hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()
     return {f"the sorted hashes of {len(files)} files": combined}

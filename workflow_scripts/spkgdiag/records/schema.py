@@ -11,9 +11,10 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 SOURCES: tuple[Source, ...] = get_args(Source)
 
 FINDINGS = pl.List(
-    pl.Struct({"symptom": pl.String, "status": pl.String, "source": pl.String, "quote": pl.String})
+    pl.Struct(dict.fromkeys(["symptom", "status", "source", "quote", "cue"], pl.String))
 )
-"""A record's findings, in the order they came up. Null where nobody has annotated it."""
+"""A record's findings, in the order they came up. Null where nobody has annotated it. `quote` is
+the words that name the symptom, and `cue` those that deny it or leave it in doubt."""
 
 RECORD = pl.Schema(
     {
@@ -32,9 +33,13 @@ RECORD = pl.Schema(
 
 
 def finding(
-    symptom: str, status: Status = "present", source: Source = "explicit", quote: str | None = None
+    symptom: str,
+    status: Status = "present",
+    source: Source = "explicit",
+    quote: str | None = None,
+    cue: str | None = None,
 ) -> dict[str, str | None]:
-    return {"symptom": symptom, "status": status, "source": source, "quote": quote}
+    return {"symptom": symptom, "status": status, "source": source, "quote": quote, "cue": cue}
 
 
 def record_table(rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """The files that a dataset is read from. The workflow imports this, so it stays light."""
 
+import re
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
@@ -10,7 +11,11 @@ DELIMITED = (".csv", ".tsv", ".tab")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 JSON = (".jsonl", ".ndjson", ".json")
 PARQUET = (".parquet", ".pq")
-TRANSCRIPTS = (".txt", ".md", ".docx")
+SUBTITLES = (".vtt", ".srt", ".sbv")
+TRANSCRIPTS = (".txt", ".md", ".docx", *SUBTITLES)
+_SEGMENTS = re.compile(
+    rb'[^\[{"]{0,9}\{(?:\s*"\w+"\s*:\s*(?:"(?:[^"\\]++|\\.)*+"|[\w.]+)\s*,)*+\s*"segments"\s*:\s*\['
+)
 
 
 def input_files(settings: DatasetSettings) -> list[Path]:
@@ -37,22 +42,28 @@ def existing(path: Path) -> Path:
     return path
 
 
+def is_transcript_file(path: Path) -> bool:
+    """By its ending, or for JSON by the segments that a speech recogniser saves."""
+    if path.suffix.lower() == ".json":
+        return bool(_SEGMENTS.match(path.read_bytes()))
+    return suffix_of(path) in TRANSCRIPTS
+
+
 def transcripts(folder: Path) -> list[Path]:
-    if found := _visible(folder, folder.rglob("*"), TRANSCRIPTS):
+    if found := list(filter(is_transcript_file, _visible(folder, folder.rglob("*")))):
         return found
     raise InputError(f"{folder} holds no transcripts. Save each as a .txt file, or name a table.")
 
 
 def other_files(folder: Path) -> list[Path]:
-    return [
-        path for path in _visible(folder, folder.rglob("*")) if suffix_of(path) not in TRANSCRIPTS
-    ]
+    return [path for path in _visible(folder, folder.rglob("*")) if not is_transcript_file(path)]
 
 
 def label_table(folder: Path, name: str | None) -> Path:
     if name:
         return existing(folder / name)
     tables = _visible(folder, folder.iterdir(), (*DELIMITED, *WORKBOOKS, *JSON, *PARQUET))
+    tables = [table for table in tables if not is_transcript_file(table)]
     if len(tables) != 1:
         raise InputError(
             f"{folder} needs one table of file names and labels, such as labels.csv, but holds "

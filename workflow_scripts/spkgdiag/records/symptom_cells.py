@@ -15,7 +15,7 @@ from spkgdiag.records.schema import FINDINGS, SOURCES
 from spkgdiag.records.spelling import PLACEHOLDERS, fold, mended
 from spkgdiag.records.table import Column, Table
 
-_FIELDS = ("symptom", "status", "source", "quote")
+_FIELDS = ("symptom", "status", "source", "quote", "cue")
 _FLAGS: dict[str, dict[str, str]] = {
     "present": {},
     "negated": {"present": "absent", "absent": "present"},
@@ -23,7 +23,7 @@ _FLAGS: dict[str, dict[str, str]] = {
 """Other keys that give a status, and how their yes and no are turned round."""
 _MENTION = pl.Schema({"record": pl.UInt32(), **dict.fromkeys(_FIELDS, pl.String())})
 _STRING = r'"([^"\\\x00-\x1f]|\\["\\nt])*"'
-_OBJECT = rf'\{{"symptom": ?{_STRING}(, ?"(status|source|quote)": ?({_STRING}|null))*\}}'
+_OBJECT = rf'\{{"symptom": ?{_STRING}(, ?"(status|source|quote|cue|code)": ?({_STRING}|null))*\}}'
 _STANDARD = rf"^\[{_OBJECT}(, ?{_OBJECT})*\]$"
 
 
@@ -116,7 +116,7 @@ def _json_findings(value: Any) -> Iterator[list[str | None]]:
         fields = [named.get(name) for name in _FIELDS]
         if "symptom" not in named or any(isinstance(field, list | dict) for field in fields):
             raise ValueError
-        if unknown := named.keys() - {*_FIELDS, *_FLAGS}:
+        if unknown := named.keys() - {*_FIELDS, *_FLAGS, "code"}:
             raise KeyError(min(unknown))
         fields[1] = _status(named)
         yield [None if field is None else str(field) for field in fields]
@@ -142,7 +142,7 @@ def _standardised(table: Table, mentions: pl.DataFrame) -> pl.DataFrame:
         fold(mentions["symptom"]),
         fold(mentions["status"]).replace("", None).fill_null("present"),
         fold(mentions["source"]).replace("", None).fill_null("explicit"),
-        pl.col("quote").replace("", None),
+        pl.col("quote", "cue").replace("", None),
     )
     for name, allowed, remedy in (
         ("status", list(MARKS), "present, absent or uncertain"),

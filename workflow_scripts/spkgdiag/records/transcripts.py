@@ -1,5 +1,6 @@
 """Transcripts, a file each, as a table."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,6 +14,7 @@ from spkgdiag.records.column_names import USUAL_NAMES
 from spkgdiag.records.formats import opening, read_table
 from spkgdiag.records.settings import DatasetSettings
 from spkgdiag.records.spelling import fold
+from spkgdiag.records.subtitles import MALFORMED, segment_turns, subtitle_turns
 from spkgdiag.records.table import Column, Table
 from spkgdiag.records.text_files import Decoded, read_text
 
@@ -86,8 +88,20 @@ def _texts(files: Sequence[Path | None], encoding: str | None) -> tuple[Column, 
 
 
 def _read(file: Path, encoding: str | None) -> Decoded:
-    if sources.suffix_of(file) != ".docx":
-        return read_text(file, encoding)
+    if (suffix := sources.suffix_of(file)) == ".docx":
+        return _read_document(file)
+    text, notes = read_text(file, encoding)
+    if suffix == ".json":
+        with opening(file):
+            return Decoded(segment_turns(json.loads(text)["segments"]), notes)
+    if suffix in sources.SUBTITLES and text.strip():
+        if (turns := subtitle_turns(text)) is None:
+            raise InputError(f"{file}: {MALFORMED}")
+        return Decoded(turns, notes)
+    return Decoded(text, notes)
+
+
+def _read_document(file: Path) -> Decoded:
     import docx
     from docx.table import Table as WordTable
 
@@ -105,4 +119,4 @@ def _skipped(files: Sequence[Path]) -> list[str]:
     """By kind, as a file's name can be a patient's."""
     kinds = Counter(file.suffix.lower() or "other" for file in files)
     tally = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
-    return [f"skipped files that are not .txt, .md or .docx: {tally}"] if kinds else []
+    return [f"skipped files that are no transcripts: {tally}"] if kinds else []

@@ -10,6 +10,7 @@ import polars as pl
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.records import limits, sources, transcripts
+from spkgdiag.records.column_names import USUAL_NAMES
 from spkgdiag.records.contents import read_contents
 from spkgdiag.records.formats import is_transcript, read_table
 from spkgdiag.records.groups import find_groups, patient_keys
@@ -32,6 +33,8 @@ class Dataset:
     """The rows that were left out, and why. It holds no patient's words."""
     notes: list[str]
     """How the files were read and split, for the user to check."""
+    labels: pl.Series | None = None
+    """Of records read without them, where the file has them all the same."""
 
     def reported(self) -> "Dataset":
         """Log the notes. Every command gives this one account."""
@@ -76,6 +79,7 @@ def read_unlabelled(
     usual: Columns | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    label: str | None = None,
 ) -> Dataset:
     """Every record in file order, each in a group of its own, with no label. `usual` are the
     columns that a model was trained on."""
@@ -92,7 +96,10 @@ def read_unlabelled(
     records = _contents(table, layout, None).with_row_index("group")
     records = records.with_columns(training=False).select(RECORD.names()).cast(RECORD)
     notes = [*describe(table, layout), *_lacking(table, layout, usual)]
-    return Dataset(records, DROPPED.to_frame(), notes)
+    spare = (column for column in unused(table, layout) if column.key in USUAL_NAMES["label"])
+    outcome = table.named(label)[0] if label else next(spare, None)
+    labels = outcome.cells if outcome else records["label"]
+    return Dataset(records, DROPPED.to_frame(), notes, labels)
 
 
 def _with_usual(settings: DatasetSettings, usual: Columns, table: Table) -> DatasetSettings:

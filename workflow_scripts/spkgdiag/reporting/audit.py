@@ -9,6 +9,7 @@ import polars as pl
 from spkgdiag.common.privacy import MIN_PATIENTS
 from spkgdiag.extraction.verdict.filter import VerdictFilter
 from spkgdiag.records.findings import flatten
+from spkgdiag.reporting.cut import Cut
 
 GIVEAWAY_PRECISION = 0.95
 """A term gives a class away if this share of its records have the class,"""
@@ -22,14 +23,13 @@ _SPELT_WORD = r"[\p{L}\p{M}\p{N}&&\P{Han}]{2,}"
 
 
 def audit(
-    records: pl.DataFrame, inputs: pl.DataFrame, seen: pl.Series, disease_names: Sequence[str]
+    records: pl.DataFrame, inputs: pl.DataFrame, seen: pl.Series, verdicts: VerdictFilter
 ) -> dict[str, Any]:
-    """`inputs` holds the `findings` and cleaned `text` that models get for each record, and
+    """`inputs` holds the `findings`, cleaned `text` and `characters_cut` of each record, and
     `seen` says of each test record whether training has its input."""
     given = records.select("group", "training", "label", "extras").with_columns(
         findings=inputs["findings"], text=inputs["text"].cast(pl.String)
     )
-    verdicts = VerdictFilter(disease_names)
     report = {
         "records": {"train": given["training"].sum(), "test": (~given["training"]).sum()},
         "test_seen_in_train": seen.mean() or 0.0,
@@ -38,7 +38,7 @@ def audit(
         "giveaway_terms": _giveaways(given.filter("training")),
         **_class_gaps(given),
         "records_without_findings": (given["findings"].list.len().fill_null(0) == 0).sum(),
-        **_shortened(records["text"], given["text"], verdicts),
+        **_shortened(records["text"], inputs),
     }
     return {"warnings": list(audit_warnings(report, quoting=True)), **report}
 
@@ -112,12 +112,12 @@ def _class_gaps(given: pl.DataFrame) -> dict[str, list[str]]:
     return {name: sorted(classes.filter(gap)["label"]) for name, gap in gaps.items()}
 
 
-def _shortened(before: pl.Series, after: pl.Series, verdicts: VerdictFilter) -> dict[str, int]:
-    differs = before != after
-    changed = list(zip(before.filter(differs), after.filter(differs), strict=True))
+def _shortened(before: pl.Series, inputs: pl.DataFrame) -> dict[str, Any]:
+    cut, after = Cut.of(inputs), inputs["text"].cast(pl.String)
     return {
-        "records_cut": sum(verdicts.cut(text) != text for text, _ in changed),
-        "records_emptied": sum(not left.strip() for _, left in changed),
+        "records_cut": cut.records,
+        "text_cut": round(cut.share, 4),
+        "records_emptied": ((before != after) & (after.str.strip_chars() == "")).sum(),
     }
 
 

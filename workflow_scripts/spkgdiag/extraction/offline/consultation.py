@@ -3,24 +3,24 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import islice
-from operator import attrgetter
+from typing import NamedTuple
 
+from spkgdiag.extraction.concepts import initials
 from spkgdiag.extraction.lexicon import Lexicon
 from spkgdiag.extraction.offline.answers import answer
 from spkgdiag.extraction.offline.carer import make_patient
-from spkgdiag.extraction.offline.context import Claim, ContextReader
-from spkgdiag.extraction.offline.pairing import Topics
+from spkgdiag.extraction.offline.clauses import Clause, Cue
+from spkgdiag.extraction.offline.context import FROM_HEADING, Claim, ContextReader
+from spkgdiag.extraction.offline.pairing import Mention, Topics
+from spkgdiag.extraction.offline.passages import Passage
 from spkgdiag.extraction.offline.questions import asks
-from spkgdiag.extraction.offline.scanner import Clause, Scanner
+from spkgdiag.extraction.offline.scanner import Scanner
+from spkgdiag.extraction.offline.scope import Reading
 from spkgdiag.extraction.words import Words, word_edges, words_of
 from spkgdiag.records.schema import Source, Status
 
-Row = tuple[str, Status, Source, str]
-"""The fields of a finding, in order."""
-
 _TURNS_TO_ANSWER = 3
 _MOST_TOPICS = 20
-_END = attrgetter("mention.end")
 _LISTENING = {"ok", "okay", "mm", "hmm", "嗯", "恩", "哦", "噢", "ừ", "vâng", ".", "。", "\n"}
 """A doctor who says only this leaves the question open."""
 
@@ -39,32 +39,49 @@ class Statement:
     status: Status
     weight: Weight
     quote: str
+    cue: str | None
 
 
-@dataclass(slots=True)
-class Question:
-    denied: bool
-    """As in "no fever, then?", where agreeing is a denial."""
+class Question(NamedTuple):
     quote: str
+    denial: str | None
+    """As in "no fever, then?", where agreeing is a denial."""
+
+
+class _Quoter:
+    """Gives a passage's own spelling of some of its words."""
+
+    def __init__(self, passage: Passage) -> None:
+        self._passage = passage
+        self._edges: list[int] = []
+
+    def __call__(self, span: Mention | Cue) -> str:
+        if span is FROM_HEADING:
+            return self._passage.heading
+        if not self._edges:
+            self._edges = word_edges(self._passage.text)
+        return self._passage.original[self._edges[2 * span.start] : self._edges[2 * span.end - 1]]
 
 
 class Consultation:
-    def __init__(self, lexicon: Lexicon, scanner: Scanner, relative: Words = ()) -> None:
-        """`relative` is the patient, where a carer speaks."""
-        self._relative = relative
+    def __init__(
+        self, lexicon: Lexicon, scanner: Scanner, relative: Words = (), patient: str | None = None
+    ) -> None:
+        """Where a carer speaks, the patient is their `relative`, or `patient` is "child"."""
+        self.statements: dict[str, Statement] = {}
+        self.sources: dict[str, Source] = {}
+        self.context = ContextReader(patient)
         self.opens_with_relative = False
-        self._lexicon, self._scanner = lexicon, scanner
-        self._context = ContextReader()
-        self._statements: dict[str, Statement] = {}
-        self._sources: dict[str, Source] = {}
+        self._relative, self._lexicon, self._scanner = relative, lexicon, scanner
         self._open: dict[str, Question] = {}
         self._passed: dict[str, Question] = {}
         """Asked, then followed by another question: only "none of those" answers these."""
+        self._advised: set[str] = set()
         self._topics: Topics = {}
         self._replies = 0
 
-    def hear(self, text: str, doctor: bool) -> None:
-        words = words_of(text)
+    def hear(self, passage: Passage) -> None:
+        words, doctor = words_of(passage.text), passage.doctor
         if doctor and len(words) <= 4 and _LISTENING.issuperset(words):
             return
         if self._replies >= (1 if doctor else _TURNS_TO_ANSWER):
@@ -76,31 +93,26 @@ class Consultation:
             return
         if self._relative:
             make_patient(self._relative, words, clauses)
-        elif not self._statements:
+        elif not self.statements:
             self.opens_with_relative |= any("other" in clause.kinds for clause in clauses)
         if doctor and asks(clauses):
             self._follow_question(clauses)
-        waiting = len(self._open)
-        if claims := self._context.claims(words, clauses, doctor):
-            edges = word_edges(text, max(map(_END, claims)))
-            for claim in claims:
-                start, end = edges[2 * claim.mention.start], edges[2 * claim.mention.end - 1]
-                self._note(claim, text[start:end], doctor)
+        waiting, quoted = len(self._open), _Quoter(passage)
+        for claim in self.context.claims(words, clauses, doctor, passage.setting):
+            if not (doctor and passage.setting == "advice" and claim.mood == "stated"):
+                self._note(claim, quoted, doctor)
         if not doctor and (self._open or self._passed):
-            self._read_reply(words, clauses, names_one=len(self._open) < waiting)
+            self._read_reply(words, clauses, quoted, names_one=len(self._open) < waiting)
 
-    def _read_reply(self, words: Words, clauses: list[Clause], names_one: bool) -> None:
-        if self._passed and any("none of them" in c.kinds for c in clauses):
+    def _read_reply(
+        self, words: Words, clauses: list[Clause], quoted: _Quoter, names_one: bool
+    ) -> None:
+        denials = (clause.first(("none of them",)) for clause in clauses if self._passed)
+        if cue := next(filter(None, denials), None):
             self._open, self._passed = self._passed | self._open, {}
-            self._settle("absent")
-        elif self._open:
-            self._settle(answer(words, clauses, names_one))
-
-    def findings(self) -> list[Row]:
-        return [
-            (name, said.status, self._sources[name], said.quote)
-            for name, said in self._statements.items()
-        ]
+            self._settle(Reading("absent", cue), quoted)
+        elif self._open and (reading := answer(words, clauses, names_one)):
+            self._settle(reading, quoted)
 
     def _follow_question(self, clauses: list[Clause]) -> None:
         mentions = [mention for clause in clauses for mention in clause.mentions]
@@ -112,34 +124,45 @@ class Consultation:
             topics |= {mention.site: mention.name for mention in mentions}
             self._topics = dict(islice((topics | self._topics).items(), _MOST_TOPICS))
 
-    def _note(self, claim: Claim, quote: str, doctor: bool) -> None:
-        name = self._lexicon.given_name(quote) or claim.mention.name
-        self._sources.setdefault(name, "implicit" if doctor else "explicit")
+    def _note(self, claim: Claim, quoted: _Quoter, doctor: bool) -> None:
+        quote = quoted(claim.mention)
+        given = self._lexicon.given_name(quote)
+        if len(quote) <= 3 and not (given or quote.isupper()) and quote.upper() in initials():
+            return
+        name = given or claim.mention.name
+        self.sources.setdefault(name, "implicit" if doctor else "explicit")
+        cue = quoted(claim.cue) if claim.cue and claim.status != "present" else None
         if claim.mood == "stated":
+            # Whoever only repeats what they were told to watch for does not have it.
+            if name in self._advised and not claim.asserted:
+                return
             weight = Weight.DOCTOR if doctor else Weight.PATIENT
-            if claim.hedged:
-                weight = Weight.HEDGED
-            self._record(name, Statement(claim.status, weight, quote))
+            self._record(
+                name,
+                Statement(claim.status, Weight.HEDGED if claim.is_hedged else weight, quote, cue),
+            )
             if not doctor:
                 self._open.pop(name, None)
                 self._passed.pop(name, None)
             return
-        self._record(name, Statement("uncertain", Weight.RAISED, quote))
+        if claim.mood_cue is FROM_HEADING:
+            self._advised.add(name)
+        raised_by = quoted(claim.mood_cue) if claim.mood_cue else None
+        self._record(name, Statement("uncertain", Weight.RAISED, quote, raised_by))
         # A question about a symptom that the patient has reported is about its details.
-        said = self._statements[name]
+        said = self.statements[name]
         settled = said.status == "present" and said.weight == Weight.PATIENT
         if doctor and claim.mood != "supposed" and (claim.mood == "asked again" or not settled):
-            self._open[name] = Question(claim.status == "absent", quote)
+            self._open[name] = Question(quote, cue if claim.status == "absent" else None)
 
-    def _settle(self, status: Status | None) -> None:
-        if status is None:
-            return
-        for name, question in self._open.items():
-            meant = "absent" if question.denied and status == "present" else status
-            self._record(name, Statement(meant, Weight.PATIENT, question.quote))
+    def _settle(self, reading: Reading, quoted: _Quoter) -> None:
+        cue = quoted(reading.cue) if reading.cue and reading.status != "present" else None
+        for name, (quote, denial) in self._open.items():
+            status = "absent" if denial and reading.status == "present" else reading.status
+            self._record(name, Statement(status, Weight.PATIENT, quote, cue or denial))
         self._open = {}
 
     def _record(self, name: str, statement: Statement) -> None:
-        earlier = self._statements.get(name)
+        earlier = self.statements.get(name)
         if earlier is None or statement.weight >= earlier.weight:
-            self._statements[name] = statement
+            self.statements[name] = statement

@@ -6,35 +6,51 @@ import polars as pl
 
 from spkgdiag.extraction.lexicon import lexicon_with
 from spkgdiag.extraction.offline.carer import cared_for
-from spkgdiag.extraction.offline.consultation import Consultation, Row
+from spkgdiag.extraction.offline.consultation import Consultation
+from spkgdiag.extraction.offline.passages import Passage, split_passages
 from spkgdiag.extraction.offline.scanner import Scanner
-from spkgdiag.extraction.turns import split_turns
 from spkgdiag.extraction.words import Words
 from spkgdiag.records.findings import regroup
-from spkgdiag.records.schema import FINDINGS, finding
+from spkgdiag.records.schema import FINDINGS, Source, Status, finding
+
+Row = tuple[str, Status, Source, str, str | None]
+"""The fields of a finding, in order."""
 
 
 class OfflineExtractor:
     def __init__(self, names: Sequence[str] = (), phrases: Sequence[str] = ()) -> None:
         """Given `names` and mined `phrases` are its whole state."""
-        self._lexicon = lexicon_with(names)
-        self._scanner = Scanner(self._lexicon, phrases)
+        self.lexicon, self.phrases = lexicon_with(names), frozenset(phrases)
+        self.scanner = Scanner(self.lexicon, phrases)
 
     def extract(self, texts: Iterable[str | None]) -> pl.Series:
-        """One finding for each symptom of a record, with its final status."""
-        return _as_series([self._read(text or "") for text in texts])
+        """One finding for each symptom of a record, with its final status. The texts are plain,
+        as `markup.py` leaves them."""
+        return _as_series([self.read(text or "") for text in texts])
 
-    def _read(self, text: str) -> list[Row]:
-        turns = [(text[start:end], who == "doctor") for who, _, start, end in split_turns(text)]
-        consultation = self._follow(turns)
-        if consultation.opens_with_relative and (relative := cared_for(turns, self._scanner)):
-            consultation = self._follow(turns, relative)
-        return consultation.findings()
+    def read(self, text: str) -> list[Row]:
+        consultation = self.follow(split_passages(text))
+        return [
+            (name, said.status, consultation.sources[name], said.quote, said.cue)
+            for name, said in consultation.statements.items()
+        ]
 
-    def _follow(self, turns: list[tuple[str, bool]], relative: Words = ()) -> Consultation:
-        consultation = Consultation(self._lexicon, self._scanner, relative)
-        for text, doctor in turns:
-            consultation.hear(text, doctor)
+    def follow(self, passages: Sequence[Passage]) -> Consultation:
+        """A second time if the patient turns out to be someone whom the speaker cares for."""
+        heard = self._follow(passages)
+        complaints = heard.context.complaints
+        if heard.context.patient == "me" and complaints["child"] > complaints["me"]:
+            return self._follow(passages, patient="child")
+        if heard.opens_with_relative and (relative := cared_for(passages, self.scanner)):
+            return self._follow(passages, relative)
+        return heard
+
+    def _follow(
+        self, passages: Sequence[Passage], relative: Words = (), patient: str | None = None
+    ) -> Consultation:
+        consultation = Consultation(self.lexicon, self.scanner, relative, patient)
+        for passage in passages:
+            consultation.hear(passage)
         return consultation
 
 

@@ -18,6 +18,10 @@ class Matcher(Generic[T]):
     def __init__(self, phrases: Mapping[Words, T]) -> None:
         known = dict.fromkeys(word for phrase in phrases for word in phrase)
         self._codes = {word: chr(code) for code, word in enumerate(known, _FIRST_CODE)}
+        # People type "dont" and "ive", but "ill" and "were" are words of their own.
+        for word, code in list(self._codes.items()):
+            if word.endswith(("n't", "'ve")) or word == "i'm":
+                self._codes.setdefault(word.replace("'", ""), code)
         self._values = list(phrases.values())
         self._automaton = AhoCorasick(map(self._encode, phrases), MatchKind.LeftmostLongest)
 

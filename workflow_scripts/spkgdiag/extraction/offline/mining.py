@@ -7,9 +7,9 @@ from itertools import groupby, islice
 from spkgdiag.common.privacy import MIN_PATIENTS
 from spkgdiag.extraction.lexicon import lexicon_with
 from spkgdiag.extraction.offline.matcher import Matcher
-from spkgdiag.extraction.offline.scanner import Scanner, unread_spans
-from spkgdiag.extraction.offline.unread import is_content
-from spkgdiag.extraction.turns import split_turns
+from spkgdiag.extraction.offline.passages import split_passages
+from spkgdiag.extraction.offline.scanner import Scanner
+from spkgdiag.extraction.wordlist import is_content
 from spkgdiag.extraction.words import Words, is_han, spell, words_of
 
 _LONGEST = 6
@@ -30,13 +30,13 @@ class _Runs:
 
     def add(self, text: str, patient: int) -> None:
         symptoms: set[str] = set()
-        for turn in split_turns(text):
-            words = words_of(text[turn.start : turn.end])
+        for passage in split_passages(text):
+            words = words_of(passage.text)
             self.words += len(words)
             for clause in self._scanner.clauses(words, {}):
                 symptoms.update(mention.name for mention in clause.mentions)
                 self._covered += sum(mention.end - mention.start for mention in clause.mentions)
-                for start, end in unread_spans(clause):
+                for start, end in clause.unread_spans():
                     self._add_span(words[start:end], patient)
         self.records += 1
         self.symptoms += len(symptoms)

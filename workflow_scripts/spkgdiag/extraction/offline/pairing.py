@@ -1,15 +1,16 @@
 """Joins a site to its quality within a clause: "my chest really hurts", "肚子有点疼"."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from spkgdiag.extraction.lexicon import Pair
+from spkgdiag.extraction.concepts import Wordings
 from spkgdiag.extraction.words import Words
 
 Topics = dict[Words, str | None]
 """Sites that go without saying, each with the one symptom it stands for, or None for any."""
 
 _MOST_WORDS_BETWEEN = 5
+_MOST_WORDS_IN_ORDERED = 2
 _MOST_PIECES_APART = 4
 
 
@@ -32,56 +33,52 @@ class Mention:
     site: Words = ()
 
 
-def pair_up(
-    pieces: list[Piece], pairs: Mapping[Pair, str], terms: Mapping[Words, str], topics: Topics
-) -> list[Mention]:
+def pair_up(pieces: list[Piece], known: Wordings, topics: Topics) -> list[Mention]:
     """The pairs, and the terms that are part of none. A lone quality is about one of `topics`."""
     if len(pieces) == 1:
-        return [mention] if (mention := _alone(pieces[0], pairs, terms, topics)) else []
+        return [mention] if (mention := _alone(pieces[0], known, topics)) else []
     mentions: list[Mention] = []
     opened: set[int] = set()
     closed: set[int] = set()
     for at in range(1, len(pieces)):
         piece = pieces[at]
-        for earlier, name in _partners(pieces, at, -1, pairs):
+        for earlier, name in _partners(pieces, at, -1, known):
             # In "pain in my chest and swelling in my legs", the chest is spoken for.
-            if earlier in closed and not _shares(pieces, earlier, at, pairs):
+            if earlier in closed and not _shares(pieces, earlier, at, known):
                 break
-            if earlier in opened and any(_partners(pieces, at, 1, pairs)):
+            if earlier in opened and any(_partners(pieces, at, 1, known)):
                 break
             first = pieces[earlier]
-            site = first.words if (first.words, piece.words) in pairs else piece.words
+            site = first.words if (first.words, piece.words) in known.pairs else piece.words
             mentions.append(Mention(first.start, piece.end, name, piece.start, site))
             opened.add(earlier)
             closed.add(at)
     for at, piece in enumerate(pieces):
         if at in opened or at in closed:
             topics = {}
-        elif mention := _alone(piece, pairs, terms, topics):
+        elif mention := _alone(piece, known, topics):
             mentions.append(mention)
         else:
             topics = {}
     return mentions
 
 
-def _alone(
-    piece: Piece, pairs: Mapping[Pair, str], terms: Mapping[Words, str], topics: Topics
-) -> Mention | None:
+def _alone(piece: Piece, known: Wordings, topics: Topics) -> Mention | None:
     start, end, words = piece.start, piece.end, piece.words
     for site, only in topics.items():
-        if (name := pairs.get((site, words))) and only in (None, name):
+        if (name := known.pairs.get((site, words))) and only in (None, name):
             return Mention(start, end, name, start, site)
-    return Mention(start, end, terms[words], start) if words in terms else None
+    return Mention(start, end, known.terms[words], start) if words in known.terms else None
 
 
-def _shares(pieces: list[Piece], earlier: int, at: int, pairs: Mapping[Pair, str]) -> bool:
+def _shares(pieces: list[Piece], earlier: int, at: int, known: Wordings) -> bool:
     """Whether a site that has one quality takes another: "swollen ankles that hurt"."""
-    is_site = (pieces[earlier].words, pieces[at].words) in pairs
-    return is_site and not any(_partners(pieces, at, 1, pairs))
+    is_site = (pieces[earlier].words, pieces[at].words) in known.pairs
+    return is_site and not any(_partners(pieces, at, 1, known))
 
 
 def _partners(
-    pieces: list[Piece], at: int, step: int, pairs: Mapping[Pair, str]
+    pieces: list[Piece], at: int, step: int, known: Wordings
 ) -> Iterator[tuple[int, str]]:
     """The pieces on one side that make a symptom with this one, nearest first."""
     piece = pieces[at]
@@ -89,7 +86,8 @@ def _partners(
         if not 0 <= index < len(pieces):
             return
         other = pieces[index]
-        if max(other.start - piece.end, piece.start - other.end) > _MOST_WORDS_BETWEEN:
+        first, second = (piece, other) if step > 0 else (other, piece)
+        if (gap := second.start - first.end) > _MOST_WORDS_BETWEEN:
             return
-        if name := pairs.get((other.words, piece.words)) or pairs.get((piece.words, other.words)):
+        if name := known.joined(first.words, second.words, gap <= _MOST_WORDS_IN_ORDERED):
             yield index, name

@@ -1,61 +1,49 @@
 """From words to clauses of symptom mentions and the cues around them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
+from operator import attrgetter
 
-from spkgdiag.extraction.lexicon import Lexicon, splits
+from spkgdiag.extraction.concepts import Wordings
+from spkgdiag.extraction.lexicon import Lexicon
+from spkgdiag.extraction.offline.clauses import Clause, Cue
 from spkgdiag.extraction.offline.matcher import Matcher
 from spkgdiag.extraction.offline.pairing import Mention, Piece, Topics, pair_up
-from spkgdiag.extraction.wordlist import cue_kinds
-from spkgdiag.extraction.words import Words, words_of
+from spkgdiag.extraction.offline.signs import orient_signs
+from spkgdiag.extraction.offline.subjects import discount_informants
+from spkgdiag.extraction.wordlist import cue_kinds, shorthand
+from spkgdiag.extraction.words import Words, spell, words_of
+
+Match = tuple[int, int, tuple[str, Words]]
+"""Where it starts and ends, the kind of cue that it is, and the piece of a symptom."""
 
 _CLAUSE_ENDS = {"stop", "question", "comma", "but"}
-_CLAUSE_OPENERS = {"me", "self", "child", "pronoun", "has"}
+_CLAUSE_OPENERS = {"me", "self", "child", "pronoun", "has", "reports", "statement", "denies"}
 """After "and", these start a new clause."""
 _MOST_WORDS_BEFORE_QUALITY = 4
-
-
-@dataclass(slots=True)
-class Cue:
-    start: int
-    end: int
-    kind: str
-    """The head of its row in `wordlists/cues_*.tsv`."""
-
-
-@dataclass(slots=True)
-class Clause:
-    start: int
-    end: int
-    ending: str
-    cues: list[Cue]
-    pieces: list[Piece]
-    mentions: list[Mention]
-    kinds: set[str]
-    """Of its cues."""
+_MOST_WORDS_OF_SITES = 4
+_ORDER = attrgetter("anchor", "start")
 
 
 class Scanner:
     def __init__(self, lexicon: Lexicon, phrases: Sequence[str] = ()) -> None:
-        self._pairs = lexicon.pairs
-        parts = {part for pair in lexicon.pairs for part in pair}
+        mined = {words: phrase for phrase in phrases if (words := words_of(phrase))}
+        self._mined = Matcher(mined) if mined else None
+        known, parts = lexicon.wordings, lexicon.wordings.parts()
         # A term that is only its two parts is left to pairing, which reads "back and chest pain".
-        self._terms = {
-            words: name
-            for words, name in lexicon.terms.items()
-            if words in parts or all(lexicon.pairs.get(pair) != name for pair in splits(words))
+        terms = {
+            words: mined.get(words, name)  # A saved model's phrase may since have become a term.
+            for words, name in known.terms.items()
+            if (words in parts or not _is_a_pair(words, name, known, parts))
+            and (_cues().get(words) != "ignore" or lexicon.given_name(spell(words)))
         }
+        self._wordings = Wordings(terms, known.pairs, known.ordered)
         meanings = {words: ("", words) for words in parts}
         for words, kind in _cues().items():
             meanings[words] = kind, words if words in parts else ()
-        # "afebrile" is listed under "not fever": a denial and a term in one.
-        for words, kind in _cues().items():
-            if kind.startswith("not "):
-                meanings[words] = "not", words_of(kind)[1:]
-        self._known = Matcher(meanings | {words: ("", words) for words in self._terms})
-        mined = {words: phrase for phrase in phrases if (words := words_of(phrase))}
-        self._mined = Matcher(mined) if mined else None
+        meanings |= {words: ("shorthand", meaning) for words, meaning in shorthand().items()}
+        self._known = Matcher(meanings | {words: ("", words) for words in terms})
 
     def clauses(self, words: Words, topics: Topics, *, always: bool = True) -> list[Clause]:
         """`topics` are the sites just asked about, which a reply need not repeat.
@@ -65,7 +53,7 @@ class Scanner:
         matches = self._known.find(words)
         if not (always or self._mined or _has_piece(matches)):
             return []
-        clauses = _split(words, matches)
+        clauses = self._split(words, matches)
         carried: Topics = {}
         for clause in clauses:
             if not clause.pieces:
@@ -74,49 +62,123 @@ class Scanner:
             sites = carried | topics if carried else topics
             if sites and clause.pieces[0].start - clause.start > _MOST_WORDS_BEFORE_QUALITY:
                 sites = {}
-            clause.mentions = pair_up(clause.pieces, self._pairs, self._terms, sites)
+            clause.mentions = pair_up(clause.pieces, self._wordings, sites)
             carried = _open_sites(clause) if clause.ending == "comma" else {}
-        if self._mined:
-            self._add_mined(self._mined, words, clauses)
+        if "," in words:
+            self._share_qualities(clauses)
+        for clause in clauses:
+            if self._mined:
+                clause.mentions += _mined_in(clause, words, self._mined)
+            if len(clause.mentions) > 1:
+                clause.mentions.sort(key=_ORDER)
+            if "minus" in clause.kinds or "plus" in clause.kinds or "colon" in clause.kinds:
+                orient_signs(clause)
+            if "should" in clause.kinds:
+                _mark_inverted_condition(clause)
+            if "other" in clause.kinds:
+                discount_informants(clause, words)
         return clauses
 
-    @staticmethod
-    def _add_mined(mined: Matcher[str], words: Words, clauses: list[Clause]) -> None:
-        for clause in clauses:
-            clause.mentions += [
-                Mention(start + first, start + last, phrase, start + first)
-                for start, end in unread_spans(clause)
-                for first, last, phrase in mined.find(words[start:end])
-            ]
+    def _split(self, words: Words, matches: list[Match]) -> list[Clause]:
+        clause = Clause(0, len(words), "stop", [], [], [], set())
+        clauses = [clause]
+        for start, end, (kind, piece) in matches:
+            if kind in _CLAUSE_ENDS:
+                clause.end, clause.ending, clause.after = start, kind, end
+                if end == len(words):
+                    break
+                clauses.append(clause := Clause(end, len(words), "stop", [], [], [], set()))
+            elif kind == "shorthand":
+                self._spell_out(clause, start, end, piece)
+                continue
+            elif kind:
+                if "and" in clause.kinds and kind in _CLAUSE_OPENERS and _cut_at_and(clause, start):
+                    clauses.append(clause := Clause(start, len(words), "stop", [], [], [], set()))
+                # Chinese asks by repeating a word around its denial: 疼不疼.
+                if kind == "not" and words[start - 1 : start] == words[end : end + 1] != ():
+                    kind = "ask"
+                clause.cues.append(Cue(start, end, kind))
+                clause.kinds.add(kind)
+            if piece:
+                clause.pieces.append(Piece(start, end, piece))
+        return clauses if words else []
+
+    def _spell_out(self, clause: Clause, start: int, end: int, meaning: Words) -> None:
+        """As `n/v` is two symptoms, and `afebrile` is one with its own denial."""
+        for _, _, (kind, piece) in self._known.find(meaning):
+            if piece:
+                clause.pieces.append(Piece(start, end, piece))
+            elif kind == "denies":
+                clause.cues.append(Cue(start, end, "built in"))
+                clause.kinds.add("built in")
+
+    def _share_qualities(self, clauses: list[Clause]) -> None:
+        """A site on its own takes the quality before the comma: "pain, chest", as triage desks
+        write it, and "changes in vision, hearing or smell"."""
+        quality: Piece | None = None
+        for before, clause in pairwise(clauses):
+            last = before.mentions[-1] if before.mentions else None
+            quality = _leading_quality(before, quality) if before.ending == "comma" else None
+            is_bare = (
+                clause.kinds <= {"or", "and"} and clause.end - clause.start <= _MOST_WORDS_OF_SITES
+            )
+            if not quality or clause.mentions or not is_bare:
+                continue
+            for site in clause.pieces:
+                if name := self._wordings.pairs.get((site.words, quality.words)):
+                    start = (
+                        quality.start
+                        if site.start - quality.end <= _MOST_WORDS_OF_SITES
+                        else site.start
+                    )
+                    clause.mentions.append(Mention(start, site.end, name, site.start, site.words))
+            if clause.mentions and last and not last.site:
+                before.mentions.pop()
 
 
-def _has_piece(matches: list[tuple[int, int, tuple[str, Words]]]) -> bool:
-    for match in matches:  # noqa: SIM110  (three times as quick as a generator)
-        if match[2][1]:
+def _leading_quality(clause: Clause, shared: Piece | None) -> Piece | None:
+    """The one that opens its last mention, or stands alone. A site passes on the `shared` one."""
+    if not clause.mentions:
+        return clause.pieces[0] if clause.pieces and clause.end - clause.start <= 2 else None
+    last = clause.mentions[-1]
+    if last.end < clause.end:
+        return None
+    own = (
+        piece for piece in clause.pieces if piece.start == last.start and piece.words != last.site
+    )
+    return next(own, shared if len(clause.pieces) == 1 else None)
+
+
+def _mark_inverted_condition(clause: Clause) -> None:
+    """As in "should a fever develop"."""
+    for cue in clause.cues:
+        is_next = any(mention.start == cue.end for mention in clause.mentions[:3])
+        if cue.kind == "should" and (is_next or cue.start == clause.start):
+            cue.kind = "if"
+            clause.kinds.add("if")
+
+
+def _is_a_pair(words: Words, name: str, known: Wordings, parts: set[Words]) -> bool:
+    for cut in range(1, len(words)):
+        if (
+            words[:cut] in parts
+            and known.joined(words[:cut], words[cut + (words[cut] == "of") :]) == name
+        ):
             return True
     return False
 
 
-def _split(words: Words, matches: list[tuple[int, int, tuple[str, Words]]]) -> list[Clause]:
-    clause = Clause(0, len(words), "stop", [], [], [], set())
-    clauses = [clause]
-    for start, end, (kind, piece) in matches:
-        if kind in _CLAUSE_ENDS:
-            clause.end, clause.ending = start, kind
-            if end == len(words):
-                break
-            clauses.append(clause := Clause(end, len(words), "stop", [], [], [], set()))
-        elif kind:
-            if "and" in clause.kinds and kind in _CLAUSE_OPENERS and _cut_at_and(clause, start):
-                clauses.append(clause := Clause(start, len(words), "stop", [], [], [], set()))
-            # Chinese asks by repeating a word around its denial: 疼不疼.
-            if kind == "not" and words[start - 1 : start] == words[end : end + 1] != ():
-                kind = "ask"
-            clause.cues.append(Cue(start, end, kind))
-            clause.kinds.add(kind)
-        if piece:
-            clause.pieces.append(Piece(start, end, piece))
-    return clauses if words else []
+def _mined_in(clause: Clause, words: Words, mined: Matcher[str]) -> Iterator[Mention]:
+    for start, end in list(clause.unread_spans()):
+        for first, last, phrase in mined.find(words[start:end]):
+            yield Mention(start + first, start + last, phrase, start + first)
+
+
+def _has_piece(matches: list[Match]) -> bool:
+    for match in matches:  # noqa: SIM110  (three times as quick as a generator)
+        if match[2][1]:
+            return True
+    return False
 
 
 def _cut_at_and(clause: Clause, position: int) -> bool:
@@ -124,24 +186,13 @@ def _cut_at_and(clause: Clause, position: int) -> bool:
     if (clause.cues[-1].kind, clause.cues[-1].end) != ("and", position):
         return False
     clause.end, clause.ending = clause.cues.pop().start, "but"
+    clause.kinds = {cue.kind for cue in clause.cues}
     return True
 
 
 def _open_sites(clause: Clause) -> Topics:
     """The site that the next clause goes on about: "my eyes are red, itchy and watery"."""
     return {m.site: None for m in clause.mentions if m.site and m.end == clause.end}
-
-
-def unread_spans(clause: Clause) -> Iterator[tuple[int, int]]:
-    """The stretches that hold no mention and no cue. Mined phrases come from these alone."""
-    read = [(c.start, c.end) for c in clause.cues] + [(m.start, m.end) for m in clause.mentions]
-    position = clause.start
-    for start, end in sorted(read):
-        if position < start:
-            yield position, start
-        position = max(position, end)
-    if position < clause.end:
-        yield position, clause.end
 
 
 @cache

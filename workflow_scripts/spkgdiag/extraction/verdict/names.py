@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from spkgdiag.extraction.search import Hit, PhraseSearch, fold, is_spelt, outside
 from spkgdiag.extraction.verdict.phrases import built_in_search, synonyms, wordings
-from spkgdiag.extraction.verdict.search import Hit, PhraseSearch, fold, is_spelt, outside
 
 _BRACKETED = re.compile(r"[(（\[【]([^)）\]】]*)[)）\]】]")
 _CODE = re.compile(r"^[a-z]?\d[\d.]*(?![a-z])[ :：]*")

@@ -1,106 +1,166 @@
-"""Whether a sentence gives a diagnosis or a prescription."""
+"""Whether a sentence gives a diagnosis, a plan or advice."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cache
 
-from spkgdiag.extraction.verdict.phrases import built_in_search
-from spkgdiag.extraction.verdict.search import Hit
+from spkgdiag.extraction.lexicon import is_symptom
+from spkgdiag.extraction.search import Hit
+from spkgdiag.extraction.verdict.phrases import built_in_search, wordings
+from spkgdiag.extraction.wordlist import cue_kinds, is_content
+from spkgdiag.extraction.words import Words, spell, words_of
 
-CUES = ("verdict", "spoken", "guess", "drug", "dose", "disease")
+CUES = (
+    "anyone", "verdict", "advice", "spoken", "action", "guess", "modal", "suspects", "drug",
+    "dose", "prescription", "disease",
+)  # fmt: skip
 """With the classes' names, the kinds of phrase that make a sentence worth reading."""
 
-_CONTEXT = ("asks", "asked", "recap", "personal", "hedge", "lead", "order", "harmless")
+_CONTEXT = ("asks", "asked", "recap", "personal", "hedge", "lead", "order", "intent", "link")
 _ILLNESSES = ("name", "disease")
-_REMEDIES = ("drug", "dose")
+_REMEDIES = ("drug", "dose", "prescription")
 _LEADS = ("hedge", "lead", "guess")
-_SENTENCE_END = re.compile(r"[.!](?=\s|$)|[。！？?\n]")
+# A speech recogniser writes no full stops, so a fresh start ends a sentence too.
+_SENTENCE_END = re.compile(r"[.!](?=\s|$)|[。！？?\n]| (?=(?:okay|alright) (?:so|and|now|well) )")
 _CLAUSE_END = re.compile(r"[,;，；]|$")
-_DETERMINER = re.compile(
-    r"^(?:(?:an?|the|some|just|only|really|very|high|slight|terrible|bad|mild|nasty|bit of) )+",
-    re.I,
-)
-_WORD = re.compile(r"[^\s,;.!?]+")
 _LONGEST_SYMPTOM = 5
 _REACH = 30
 """How many characters may lie between `it is` and the name it announces."""
 _NEXT_TO = 6
 """The same for a class that is also a symptom, which doctors mention all the time."""
+_ASIDE = 100
+"""How far a question or a recap runs on, in a clause that has no end."""
 
 
-def sentences(text: str, span: range) -> Iterator[range]:
-    start = span.start
-    for end in _SENTENCE_END.finditer(text, span.start, span.stop):
-        yield range(start, end.end())
-        start = end.end()
-    yield range(start, span.stop)
+class Force(IntEnum):
+    NONE = 0
+    RECAP = 1
+    """It puts a symptom as it would a diagnosis: "it sounds like chest pain"."""
+    HINT = 2
+    """It names a disease or a drug, or guesses at something. That may be part of the history."""
+    VERDICT = 3
+    FINAL = 4
+    """It opens the assessment and plan, or prescribes."""
 
 
-class Statements:
-    """Each method takes a sentence, and its hits with offsets into it."""
+def sentences(text: str, start: int, end: int) -> Iterator[range]:
+    for stop in _SENTENCE_END.finditer(text, start, end):
+        yield range(start, stop.end())
+        start = stop.end()
+    yield range(start, end)
 
-    def __init__(self, is_symptom: Callable[[str], bool]) -> None:
-        self._is_symptom = is_symptom
-        self._context = built_in_search(*_CONTEXT)
 
-    def doctor_concludes(self, sentence: str, cues: Sequence[Hit], has_listened: bool) -> bool:
-        hits = sorted([*cues, *self._context.find_unmasked(sentence)])
-        kinds = {hit.kind for hit in hits}
-        is_statement = not kinds & {"asks", "asked", "recap"}
-        # Before the patient speaks, a bare name is a greeting: "Welcome to the asthma clinic".
-        if has_listened and is_statement and kinds & {*_ILLNESSES, "drug"}:
-            return True
-        if is_statement and _follows(hits, _LEADS, ("symptom",), _NEXT_TO):
-            return True
-        return any(self._announces(sentence, clause) for clause in _stated(sentence, hits))
+def asks(words: str) -> bool:
+    return bool(built_in_search("asks", "asked", "harmless").find_unmasked(words))
 
-    def note_concludes(self, sentence: str, cues: Sequence[Hit]) -> bool:
-        """With no speaker named the writer may be the patient, so it takes clinical wording."""
-        hits = sorted([*cues, *self._context.find_unmasked(sentence)])
-        kinds = {hit.kind for hit in hits}
-        if kinds & {"asks", "asked", "recap"}:
-            return False
-        if "verdict" in kinds:
-            return True
-        clinical = _follows(hits, ("hedge",), _ILLNESSES) or _follows(hits, ("order",), _REMEDIES)
-        return clinical and "personal" not in kinds
 
-    def _announces(self, sentence: str, clause: list[Hit]) -> bool:
-        return (
-            any(hit.kind in ("verdict", "spoken") for hit in clause)
-            or _follows(clause, _LEADS, _ILLNESSES)
-            or _follows(clause, ("order",), _REMEDIES)
-            or any(hit.kind == "guess" and not self._echoes(sentence, hit) for hit in clause)
-        )
+def doctor_force(sentence: str, cues: Sequence[Hit]) -> Force:
+    """`cues` are the sentence's hits, with offsets into it."""
+    hits = _with_context(sentence, cues)
+    kinds = {hit.kind for hit in hits}
+    force = max(_announces(sentence, clause) for clause in _stated(sentence, hits))
+    names = kinds & {*_ILLNESSES, "drug"} or _follows(hits, _LEADS, ("symptom",), _NEXT_TO)
+    is_statement = kinds.isdisjoint(("asks", "asked", "recap"))
+    return max(force, Force.HINT) if (names and is_statement) or "prescription" in kinds else force
 
-    def _echoes(self, sentence: str, guess: Hit) -> bool:
-        """`Sounds like a cough` only repeats the complaint."""
-        rest = sentence[guess.end : guess.end + 2 * _REACH].strip()
-        words = _WORD.findall(_DETERMINER.sub("", rest))[:_LONGEST_SYMPTOM]
-        return any(self._is_symptom(" ".join(words[:end])) for end in range(len(words), 0, -1))
+
+def note_force(sentence: str, cues: Sequence[Hit]) -> Force:
+    """With no speaker named the writer may be the patient, so it takes clinical wording."""
+    hits = _with_context(sentence, cues)
+    kinds = {hit.kind for hit in hits}
+    if not kinds.isdisjoint(("asks", "asked", "recap")):
+        return Force.NONE
+    is_clinical = "personal" not in kinds and (
+        "advice" in kinds
+        or _follows(hits, ("hedge",), _ILLNESSES)
+        or _follows(hits, ("order",), _REMEDIES)
+        or any(hit.kind == "suspects" and _guessed(sentence, hit) == Force.HINT for hit in hits)
+    )
+    return Force.FINAL if is_clinical or kinds & {"anyone", "verdict"} else Force.NONE
+
+
+def _with_context(sentence: str, cues: Sequence[Hit]) -> list[Hit]:
+    return sorted([*cues, *built_in_search(*_CONTEXT, "harmless").find_unmasked(sentence)])
+
+
+def _announces(sentence: str, clause: list[Hit]) -> Force:
+    if any(hit.kind in ("anyone", "verdict") for hit in clause):
+        return Force.FINAL
+    if (
+        any(hit.kind in ("advice", "spoken") for hit in clause)
+        or _follows(clause, ("hedge", "guess"), _ILLNESSES)
+        or _follows(clause, ("order", "intent"), _REMEDIES)
+        or _follows(clause, ("intent",), ("action",))
+    ):
+        return Force.VERDICT
+    guesses = [hit for hit in clause if hit.kind == "guess"]
+    guesses += _following(clause, ("modal",), ("link",), _REACH)
+    named = Force.HINT if _follows(clause, _LEADS, _ILLNESSES) else Force.NONE
+    return max([named, *(_guessed(sentence, hit) for hit in guesses)])
+
+
+def _guessed(sentence: str, guess: Hit) -> Force:
+    """What comes after "it could be": a symptom, a plain word, or else a diagnosis."""
+    words = words_of(_CLAUSE_END.split(sentence[guess.end : guess.end + 2 * _REACH], 1)[0])
+    for at, word in enumerate(words):
+        if _starts_with_symptom(words[at:]):
+            return Force.RECAP
+        if word in _plain_words() or (word == "to" and not at):
+            break
+        if is_content(word) and (word,) not in cue_kinds():
+            return Force.HINT
+    return Force.NONE
+
+
+def _starts_with_symptom(words: Words) -> bool:
+    return any(is_symptom(spell(words[:end])) for end in range(1, _LONGEST_SYMPTOM + 1))
+
+
+@cache
+def _plain_words() -> frozenset[str]:
+    return frozenset(wordings("plain"))
 
 
 def _stated(sentence: str, hits: list[Hit]) -> Iterator[list[Hit]]:
-    """Each clause's hits, up to where it turns into a question or into the patient's story."""
+    """Each clause's hits, but for those in a question or in the patient's story."""
     position = 0
     for end in _CLAUSE_END.finditer(sentence):
         first = position
         while position < len(hits) and hits[position].start < end.end():
             position += 1
         clause = hits[first:position]
-        turn = min((hit.start for hit in clause if hit.kind in ("asks", "recap")), default=None)
-        if turn is not None:
-            yield [hit for hit in clause if hit.end <= turn]
-        elif all(hit.kind != "asked" for hit in clause):
-            yield clause
+        if any(hit.kind in ("asks", "recap") for hit in clause):
+            yield _outside_asides(clause)
+        else:
+            yield clause if all(hit.kind != "asked" for hit in clause) else []
+
+
+def _outside_asides(clause: list[Hit]) -> list[Hit]:
+    stated: list[Hit] = []
+    reach = -1
+    for hit in clause:
+        if hit.kind in ("asks", "recap"):
+            while stated and stated[-1].end > hit.start:
+                stated.pop()
+            reach = hit.end + _ASIDE
+        elif hit.start > reach or hit.kind == "anyone":
+            stated.append(hit)
+    return stated
 
 
 def _follows(
     hits: Sequence[Hit], leads: tuple[str, ...], subjects: tuple[str, ...], gap: int = _REACH
 ) -> bool:
+    return any(_following(hits, leads, subjects, gap))
+
+
+def _following(
+    hits: Sequence[Hit], leads: tuple[str, ...], subjects: tuple[str, ...], gap: int
+) -> Iterator[Hit]:
     reach = -1
     for hit in hits:
         if hit.kind in leads:
             reach = hit.end + gap
         elif hit.kind in subjects and hit.start <= reach:
-            return True
-    return False
+            yield hit

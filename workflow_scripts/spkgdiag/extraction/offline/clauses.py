@@ -1,0 +1,44 @@
+"""A turn as clauses, each with its cues and the symptoms that it mentions."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from spkgdiag.extraction.offline.pairing import Mention, Piece
+
+
+@dataclass(slots=True)
+class Cue:
+    start: int
+    end: int
+    kind: str
+    """The head of its row in `wordlists/cues_*.tsv`."""
+
+
+@dataclass(slots=True)
+class Clause:
+    start: int
+    end: int
+    ending: str
+    cues: list[Cue]
+    pieces: list[Piece]
+    mentions: list[Mention]
+    kinds: set[str]
+    """Of its cues."""
+    after: int = 0
+    """Where the words that end it end."""
+
+    def first(self, kinds: Collection[str]) -> Cue | None:
+        if self.kinds.isdisjoint(kinds):
+            return None
+        return next(cue for cue in self.cues if cue.kind in kinds)
+
+    def unread_spans(self) -> Iterator[tuple[int, int]]:
+        """The stretches that hold no mention and no cue. Mined phrases come from these alone."""
+        read = [(c.start, c.end) for c in self.cues] + [(m.start, m.end) for m in self.mentions]
+        position = self.start
+        for start, end in sorted(read):
+            if position < start:
+                yield position, start
+            position = max(position, end)
+        if position < self.end:
+            yield position, self.end

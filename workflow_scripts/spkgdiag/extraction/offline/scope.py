@@ -1,0 +1,221 @@
+"""How far a denial or a doubt reaches within a sentence."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from spkgdiag.extraction.offline.clauses import Clause, Cue
+from spkgdiag.extraction.offline.lists import closed_lists, is_bare, is_item
+from spkgdiag.extraction.offline.pairing import Mention
+from spkgdiag.extraction.words import Words, is_han
+from spkgdiag.records.schema import Status
+
+# The status a cue gives, and the most words between it and a mention, or between two mentions.
+SCOPES: dict[str, tuple[Status, int]] = {
+    "not": ("absent", 1),
+    "no": ("absent", 4),
+    "denies": ("absent", 10),
+    "doubt": ("uncertain", 8),
+    "unsure": ("uncertain", 8),
+}
+_DEFINITE = {"the", "my", "your", "his", "her", "this", "these", "cơn"}
+_AFTERWARDS: dict[str, Status] = {"gone": "absent", "this bad": "present", "unsure": "uncertain"}
+STATUS_CUES = {*SCOPES, *_AFTERWARDS, "built in", "nope"}
+_ALWAYS_ENDING = {"only", "me", "self", "child", "statement"}
+_LONGEST_CHINESE_DENIAL = 5
+_WORDS_TO_OWN_VERB = {"has": 3, "reports": 1}
+_CIRCUMSTANCE = {"for", "after", "before", "during", "when", "while", "since", "khi"}
+_UNABLE = {"can't", "cannot", "couldn't", "unable", "not"}
+_LONGEST_FIRST_ITEM = 4
+_JOINING = {"and", "with"}
+_TERSE = {"no", "nil", "without", "−"}
+
+
+class Reading(NamedTuple):
+    status: Status
+    cue: Cue | None
+
+
+PRESENT = Reading("present", None)
+
+
+@dataclass(slots=True)
+class _Scope:
+    cue: Cue
+    reach: int
+    reached: int
+    used: bool = False
+
+    def is_ended_by(self, cue: Cue, words: Words, chinese: bool) -> bool:
+        """In "doesn't have" the verb is the denial's own; further on it starts a new claim."""
+        distance = cue.start - self.cue.end
+        if SCOPES[self.cue.kind][0] != "absent":
+            return (
+                not chinese and cue.kind in ("me", "self") and distance > (self.cue.kind == "doubt")
+            )
+        if not self.used and words[self.cue.end : self.cue.end + 1] == ("that",):
+            return False
+        if cue.kind in _WORDS_TO_OWN_VERB:
+            return self.used or distance > _WORDS_TO_OWN_VERB[cue.kind]
+        if cue.kind == "and":
+            return self.cue.kind == "no" and not (self.used or chinese)
+        ends_list = cue.kind == ("yes" if chinese else "colon")
+        return cue.kind in _ALWAYS_ENDING or (self.used and ends_list)
+
+    def takes_for_granted(self, mention: Mention, words: Words) -> bool:
+        """As "no fever with the cough" and "takes nothing for pain" do."""
+        distance = mention.start - self.cue.end
+        if distance > 0 and words[mention.start - 1] in _CIRCUMSTANCE:
+            return True
+        if distance <= (self.cue.kind == "denies"):
+            return False
+        return is_definite(mention, words) and words[mention.start - 2] not in ("or", "nor", "of")
+
+
+def is_definite(mention: Mention, words: Words) -> bool:
+    """As "the cough" and "her knee pain" are, but not "my head hurts"."""
+    is_noun = not mention.site or words[mention.anchor] == "pain"
+    return is_noun and mention.start > 0 and words[mention.start - 1] in _DEFINITE
+
+
+def read_forwards(sentence: Sequence[Clause], words: Words) -> Iterator[list[Reading]]:
+    """For each clause, what the cues before its mentions make of them."""
+    chinese = is_han(words[sentence[0].start])
+    closed: list[bool] = []
+    scope: _Scope | None = None
+    waiting: _Scope | None = None
+    for at, clause in enumerate(sentence):
+        if scope and sentence[at - 1].ending == "comma" and scope.cue.end < sentence[at - 1].end:
+            closed = closed or closed_lists(sentence)
+            scope = scope if _runs_on(scope, clause, closed[at], words, chinese) else None
+        else:
+            scope = None
+        # An aside may part a denial from its object: "denies, at present, any fever".
+        if waiting and words[clause.start : clause.start + 1] == ("any",):
+            scope, waiting.reached = waiting, clause.start
+        readings, scope = _read_clause(clause, scope, words, chinese)
+        if scope and scope.cue.kind == "denies":
+            waiting = None if scope.used or words[scope.cue.start] in _TERSE else scope
+        yield readings
+
+
+def _runs_on(scope: _Scope, clause: Clause, is_closed: bool, words: Words, chinese: bool) -> bool:
+    """A denial covers its whole list, whatever words are in it."""
+    is_denial = scope.cue.kind == "denies"
+    scope.reached = clause.start
+    if chinese:
+        return is_denial and scope.used and is_bare(clause)
+    # Until a symptom has been denied, it may be no list at all.
+    is_likely = scope.used or clause.end - clause.start <= _LONGEST_FIRST_ITEM
+    return is_closed or (
+        is_denial and is_likely and is_item(clause, words[scope.cue.end - 1] in _TERSE)
+    )
+
+
+def _read_clause(
+    clause: Clause, scope: _Scope | None, words: Words, chinese: bool
+) -> tuple[list[Reading], _Scope | None]:
+    readings, waiting = [], clause.mentions[::-1]
+    for cue in [*clause.cues, None]:
+        while waiting and (cue is None or _comes_first(waiting[-1], cue)):
+            mention = waiting.pop()
+            if scope and scope.takes_for_granted(mention, words):
+                readings.append(PRESENT)
+                scope.reached = mention.end
+            elif scope and mention.start - scope.reached <= scope.reach:
+                readings.append(Reading(SCOPES[scope.cue.kind][0], scope.cue))
+                scope.reached, scope.used = mention.end, True
+            else:
+                readings.append(PRESENT)
+                scope = None
+        if cue is None:
+            break
+        if cue.kind == "built in" and waiting:
+            waiting.pop()
+            readings.append(Reading("absent", cue))
+        elif words[cue.start] == "without" and not _UNABLE.isdisjoint(
+            words[max(cue.start - 8, clause.start) : cue.start]
+        ):
+            scope = None  # "I can't walk without pain."
+        elif (
+            cue.kind == "gone" and not readings and _denies_what_follows(words[cue.start : cue.end])
+        ):
+            scope = _Scope(Cue(cue.start, cue.end, "no"), SCOPES["no"][1], cue.end)
+        elif cue.kind in SCOPES:
+            reach = SCOPES[cue.kind][1]
+            is_long = chinese and cue.kind == "denies"
+            scope = _Scope(cue, _LONGEST_CHINESE_DENIAL if is_long else reach, cue.end)
+        elif scope and cue.kind == "or" and (scope.used or scope.cue.kind == "denies"):
+            scope.reached = cue.end
+        elif scope and scope.is_ended_by(cue, words, chinese):
+            scope = None
+    return readings, scope
+
+
+def _denies_what_follows(cue: Words) -> bool:
+    """As "not felt" does, with no symptom before it. "Gone numb" does not."""
+    return any(word in ("not", "never", "resolved") or word.endswith("n't") for word in cue)
+
+
+def _comes_first(mention: Mention, cue: Cue) -> bool:
+    is_its_own = mention.anchor == cue.start and cue.kind in ("not", "built in")
+    return mention.anchor <= cue.start and not is_its_own
+
+
+def read_backwards(
+    sentence: Sequence[Clause], at: int, words: Words
+) -> Iterator[tuple[Mention, Reading]]:
+    """What the cues in this clause make of mentions before them: "the fever is gone", "Fever: no",
+    "咳嗽没有"."""
+    clause = sentence[at]
+    chinese, mentions, count = is_han(words[clause.start]), clause.mentions, 0
+    for cue in clause.cues:
+        while count < len(mentions) and mentions[count].end <= cue.start:
+            count += 1
+        # In "pain and negative swabs" it is about something else.
+        if not count or not _JOINING.isdisjoint(
+            words[max(mentions[count - 1].end, cue.start - 4) : cue.start]
+        ):
+            continue
+        if chinese and count < len(mentions):
+            continue
+        if status := _said_afterwards(cue, mentions[count - 1], clause, chinese):
+            for mention in _list_up_to(sentence, at, count, words):
+                yield mention, Reading(status, cue)
+
+
+def _said_afterwards(cue: Cue, mention: Mention, clause: Clause, chinese: bool) -> Status | None:
+    gap, closes = cue.start - mention.end, cue.end == clause.end
+    if cue.kind == "doubt" and closes and (chinese or gap <= 2):
+        return "uncertain"
+    # A verb may be further off: "pain on exertion was not reported".
+    if gap > (2 if chinese or cue.end - cue.start == 1 else 4):
+        return None
+    if cue.kind in _AFTERWARDS:
+        return _AFTERWARDS[cue.kind]
+    if closes and gap <= 2 and (cue.kind in SCOPES or (cue.kind == "nope" and not chinese)):
+        return SCOPES[cue.kind][0] if cue.kind in SCOPES else "absent"
+    return None
+
+
+def _list_up_to(sentence: Sequence[Clause], at: int, count: int, words: Words) -> Iterator[Mention]:
+    """The last of so many mentions, and those listed with it: "fever, cough and rash are gone"."""
+    clause = sentence[at]
+    mentions = clause.mentions
+    yield mentions[count - 1]
+    if mentions[0].start - clause.start > 1 or "colon" in clause.kinds:
+        return
+    for earlier in range(count - 2, -1, -1):
+        between = words[mentions[earlier].end : mentions[earlier + 1].start]
+        is_joined = len(between) <= 3 and between[-1:] in (("and",), ("or",))
+        if (len(between) > 1 and not is_joined) or between in (("−",), ("⊕",), ("+",)):
+            return
+        yield mentions[earlier]
+    if not is_han(words[clause.start]) and not clause.kinds.isdisjoint(("and", "or")):
+        while at and sentence[at - 1].ending == "comma" and _is_listed(sentence[at - 1]):
+            at -= 1
+            yield from sentence[at].mentions
+
+
+def _is_listed(clause: Clause) -> bool:
+    return not clause.kinds and clause.end - clause.start <= 4
