@@ -14,6 +14,7 @@ Pair = tuple[Words, Words]
 Tier = Literal["ontology", "symptoms", "dormant"]
 """Dormant concepts, diseases and finer grades of a symptom, count only once they are named."""
 
+_LONGEST_INFLECTED = 3
 _GRAMMAR = {"in", "of", "on", "the", "my", "to", "with", ",", "ở", "vùng"}
 
 
@@ -62,7 +63,7 @@ def wordings(tier: Tier) -> Wordings:
                     continue
                 for term in _spelt(pattern):
                     found.terms[term] = name
-                    if language == "en":
+                    if language == "en" and len(term) <= _LONGEST_INFLECTED:
                         inflected.update(dict.fromkeys(inflections(term), name))
     found.terms = inflected | found.terms
     return found
@@ -86,10 +87,13 @@ def inflections(words: Words) -> Iterator[Words]:
     """English endings on the first or the last word. Forms that don't exist never match."""
     for at in {0, len(words) - 1}:
         word = words[at]
-        if word.isascii() and word.isalpha() and len(word) > 3:
+        if len(word) > 3 and word.isascii() and word.isalpha():
             stem = word.removesuffix("e")
-            plural = word + ("es" if word.endswith(("s", "sh", "ch")) else "s")
-            for form in (plural,) if word.endswith("ing") else (plural, f"{stem}ing", f"{stem}ed"):
+            forms = [word + ("es" if word.endswith(("s", "sh", "ch")) else "s")]
+            # A verb opens a longer wording, and has no ending yet.
+            if (not at or len(words) == 2) and not word.endswith(("ing", "ly", "ness", "ion")):
+                forms += f"{stem}ing", f"{stem}ed"
+            for form in forms:
                 yield (*words[:at], form, *words[at + 1 :])
 
 

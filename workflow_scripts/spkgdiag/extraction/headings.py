@@ -15,13 +15,14 @@ VERDICT_SECTIONS = ("diagnosis", "assessment", "plan")
 _LETTER = re.compile(
     r"(?:^|(?<=[.;。；|] )|(?<=[.;。；]))[ \t*#]{0,8}([SOAPQsoapq])\**[:：)]", re.M
 )
+_AFTER_LETTER = re.compile("[:：)]")
 _PULSE = re.compile(r" *\d\d")
 _LETTER_KINDS = {"S": "opening", "O": "section", "A": "assessment", "P": "plan"}
 _DECORATION = " \t*#_=-[【(（<>0123456789.、)）一二三四五六七八九十"
 _CLOSED = re.compile(r"[*_ \t]{0,4}(?:[(（][^)）\n]{0,20}[)）] ?)?[:：]|[】\]]")
 _DASHED = re.compile(r"[*_= \t\r]{0,8}(?:\n|$)| ?[-–—=] ")
 _NEEDS_NO_MARK = re.compile(r"(?i:[pfds]m?hx|pmh|hpc|hpi|ddx)|FH|DH|SH|PC")
-_MAY_HEAD = re.compile(r"[:：】\]\n-]|^\W*[A-Z]{2}")
+_MAY_HEAD = re.compile(r"[:：】\]\n–—=-]")
 _NEXT_ITEM = r"[ \t]*+(?:[-*•]|\d[.)]|(?i:mother|father|mum|mom|dad|sister|brother))"
 _BACKGROUND = re.compile(rf"[\W_]*+(?:[^\n]*+\n(?={_NEXT_ITEM}))*+[^\n]*")
 _PARAGRAPH = re.compile(r"(?s)[\W_]*+.*?(?:\n[ \t\r]*\n|$)")
@@ -66,7 +67,9 @@ def _headings(text: str, turns: Sequence[Turn]) -> Iterator[Hit]:
     if dialogue and not _has_more_than_turns(text, turns):
         return
     headings: list[Hit] = []
-    for hit in _search().find_unmasked(text) if _MAY_HEAD.search(text) else ():
+    for hit in (
+        _search().find_unmasked(text) if text[:2].isupper() or _MAY_HEAD.search(text) else ()
+    ):
         last = headings[-1].end if headings else 0
         if hit.end <= last:
             continue
@@ -124,6 +127,8 @@ def _decoration(text: str, start: int) -> str:
 
 def _soap_letters(text: str, has_headings: bool, dialogue: bool) -> list[Hit]:
     """`A:` and `P:` are headings only in a note: they also stand for answer, patient and pulse."""
+    if not _AFTER_LETTER.search(text):
+        return []
     marks = [mark for mark in _LETTER.finditer(text) if not _is_pulse(text, mark)]
     letters = {mark[1].upper() for mark in marks}
     is_note = letters & {"S", "O"} or (not dialogue and (has_headings or letters == {"A", "P"}))

@@ -14,8 +14,8 @@ _UNFINISHED = (
 _ENDS_UNFINISHED = re.compile(rf"(?:\b(?:{_UNFINISHED})|n['’]t|[,/、，])\s*$", re.IGNORECASE)
 _ANSWERED = re.compile(r"[:=\t?–-]\s*\w+\s*$|^\W*no\W*$|^[^,]{1,30}\bno\s*$", re.IGNORECASE)
 _GOES_ON = re.compile(r"\s*(?:or|nor|and|of|with|hay|hoặc)\b")
-_STARTS_ANEW = re.compile(rf"{_BULLET}|\s*$|[^\n:：,.]{{1,40}}[:：]|\s*[\[(#☐☑☒+-]")
-_BREAK = re.compile(r"\n(?<![.?!。？！]\n)")
+_STARTS_ANEW = rf"{_BULLET}|[ \t\r]*+(?:\n|$)|[^\n:：,.]{{1,40}}+[:：]|[ \t]*+[\[(#☐☑☒+-]"
+_BREAK = re.compile(rf"\n(?<![.?!。？！\n]\n)(?!{_STARTS_ANEW})")
 _SHORTEST_WRAPPED, _SHORTEST_FULL = 25, 60
 _ITEMS = rf"(?:(?:{_BULLET}[^\n:]*+(?:\n|$))++|(?:[^\n:.]{{2,40}}+(?:\n|$))++)"
 _LIST = re.compile(
@@ -32,7 +32,10 @@ _SIGN = re.compile(
     r"|(?P<doubt>(?<![^\s:(,])\?++(?=[^\W\d]))"
     r"|(?P<filler>\((?i:y/n|yes/no)\)|\.{4,})"
 )
-_ANY_SIGN = re.compile(r"[\[(（°]|[-–+]ve|[:=] ?[-–0]|\?\w|\.{4}")
+# Apart, each is found by its first character, which is many times quicker.
+_SIGN_STARTS = [
+    *map(re.compile, (r"[\[(（°]", r"ve(?<=[-–+]ve)", r"[:=] ?[-–0]", r"\?\w", r"\.\.\.\."))
+]
 _BARE_PLUS = re.compile(r"(?<![\w+])\+(?=[^\W\d])|(?<=[^\W\d]) ?\+(?=[,;.]|\s*$)", re.M)
 _BARE_MINUS = re.compile(
     r"(?<![^\s,;:])-(?=[^\W\d])|(?<=\w)-(?=[,;.]|\s*$)|(?<= )-(?=[,;.]|\s*$)", re.M
@@ -49,7 +52,7 @@ def flowing(text: str) -> str:
 
 def with_signs(text: str) -> str:
     """With `(-)`, `+ve`, `[x]`, `?rash` and their like as runs of one mark, which is a word."""
-    if _ANY_SIGN.search(text):
+    if any(start.search(text) for start in _SIGN_STARTS):
         text = _SIGN.sub(lambda sign: _MARKS[str(sign.lastgroup)] * len(sign[0]), text)
     # A hyphen is a bullet or a dash, except among plus signs: "+cough -fever".
     return _BARE_MINUS.sub("−", text) if "+" in text and _BARE_PLUS.search(text) else text
@@ -72,8 +75,6 @@ def _listed(block: re.Match[str]) -> str:
 
 def _unwrapped(line_break: re.Match[str]) -> str:
     text, at = line_break.string, line_break.start()
-    if _STARTS_ANEW.match(text, at + 1):
-        return "\n"
     line, following = _line_before(text, at).strip(), text[at + 1 : at + 20].lstrip(" \t>")
     tail = line[-60:]
     if not (line and following) or line[-1] in ".?!:。？！：":

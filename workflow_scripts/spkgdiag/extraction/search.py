@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick
 
 _SPACE_LIKE = re.compile(r"[_\-‐‑–\t\r\xa0\u2000-\u200b\u202f\u3000]")
-_CLUSTER = re.compile(r" +|.[\u0300-\u036f]*", re.DOTALL)
+_CLUSTER = re.compile(r"  +|.[\u0300-\u036f]+", re.DOTALL)
 _CLAUSE_MARKS = frozenset("\n.,;:!?。，；：！？、")
 _FIRST_IDEOGRAPH = "\u2e80"
 
@@ -82,9 +82,12 @@ def _fold_with_offsets(text: str) -> tuple[str, Sequence[int]]:
     plain = _SPACE_LIKE.sub(" ", text).replace("’", "'").replace("İ", "i").lower()
     if "  " not in plain and unicodedata.is_normalized("NFC", plain):
         return plain, range(len(plain) + 1)
-    clusters = list(_CLUSTER.finditer(plain))
-    folded = "".join(unicodedata.normalize("NFC", cluster[0])[0] for cluster in clusters)
-    return folded, [*(cluster.start() for cluster in clusters), len(plain)]
+    pieces, offsets, position = [], list[int](), 0
+    for cluster in _CLUSTER.finditer(plain):
+        pieces += [plain[position : cluster.start()], unicodedata.normalize("NFC", cluster[0])[0]]
+        offsets += range(position, cluster.start() + 1)
+        position = cluster.end()
+    return "".join([*pieces, plain[position:]]), [*offsets, *range(position, len(plain) + 1)]
 
 
 def _is_letter(character: str) -> bool:

@@ -12,10 +12,14 @@ from torch import Generator, Tensor, nn
 from torch.nn import functional
 
 MASK_RESERVE = 2**17
+NO_DRAWS = Generator()
+"""For a network whose weights are about to be loaded, which need not be drawn first."""
 
 
 def uniform_weights(generators: Sequence[Generator], fan_in: int, *shape: int) -> nn.Parameter:
     """[seeds, *shape], drawn as `nn.Linear` draws its own."""
+    if generators[0] is NO_DRAWS:
+        return nn.Parameter(torch.empty(len(generators), *shape))
     draws = [torch.rand(shape, generator=each, device=each.device) for each in generators]
     return nn.Parameter((2 * torch.stack(draws) - 1) * fan_in**-0.5)
 

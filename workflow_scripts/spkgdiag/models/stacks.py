@@ -15,6 +15,7 @@ from spkgdiag.models.network import Batch, Network
 from spkgdiag.models.patient_graph import PatientGraph
 from spkgdiag.models.recipes import Recipe
 from spkgdiag.models.seeds import map_stacks
+from spkgdiag.models.stacked import NO_DRAWS
 from spkgdiag.models.training import UNLABELLED, Trainer
 
 PREDICTION_BATCH = 512
@@ -42,7 +43,7 @@ def train_stacks(
 
 def restore(weights: Weights, inputs: Inputs, recipe: Recipe) -> Network:
     stacked, _, classes = weights["output"].shape
-    network = Network([Generator()] * stacked, inputs.graph, classes, recipe, inputs.layer_type)
+    network = Network([NO_DRAWS] * stacked, inputs.graph, classes, recipe, inputs.layer_type)
     network.load_state_dict({k: torch.tensor(a) for k, a in weights.items() if k != "blend"})
     return network.to(inputs.device).eval()
 

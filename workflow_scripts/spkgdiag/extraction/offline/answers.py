@@ -9,7 +9,7 @@ from spkgdiag.records.schema import Status
 _MOST_WORDS_AROUND = 3
 _MOST_CLAUSES = 5
 _BY_PRIORITY: tuple[Status, ...] = ("uncertain", "absent", "present")
-_OPENING_ANSWERS = {"yes", "denies", "unsure", "none of them"}
+_OPENING_ANSWERS = {"yes", "denies", "disbelief", "unsure", "none of them"}
 _ANSWERS: dict[str, Status] = {
     **{kind: status for kind, (status, _) in SCOPES.items()},
     "nope": "absent",

@@ -1,21 +1,23 @@
-"""A turn as clauses, each with its cues and the symptoms that it mentions."""
+"""A turn as clauses, each with its cues and the symptoms that it mentions.
+
+These and their like are made by the million, which structs do several times faster than classes.
+"""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from spkgdiag.extraction.offline.pairing import Mention, Piece
 
 
-@dataclass(slots=True)
-class Cue:
+class Cue(Struct, gc=False):
     start: int
     end: int
     kind: str
     """The head of its row in `wordlists/cues_*.tsv`."""
 
 
-@dataclass(slots=True)
-class Clause:
+class Clause(Struct, gc=False):
     start: int
     end: int
     ending: str

@@ -1,9 +1,10 @@
 """Follows one record turn by turn, to a last word on each symptom."""
 
-from dataclasses import dataclass
 from enum import IntEnum
 from itertools import islice
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from spkgdiag.extraction.concepts import initials
 from spkgdiag.extraction.lexicon import Lexicon
@@ -34,8 +35,7 @@ class Weight(IntEnum):
     PATIENT = 3
 
 
-@dataclass(slots=True)
-class Statement:
+class Statement(Struct, gc=False):
     status: Status
     weight: Weight
     quote: str
@@ -48,19 +48,18 @@ class Question(NamedTuple):
     """As in "no fever, then?", where agreeing is a denial."""
 
 
-class _Quoter:
+class _Quoter(Struct, gc=False):
     """Gives a passage's own spelling of some of its words."""
 
-    def __init__(self, passage: Passage) -> None:
-        self._passage = passage
-        self._edges: list[int] = []
+    passage: Passage
+    edges: list[int]
 
     def __call__(self, span: Mention | Cue) -> str:
         if span is FROM_HEADING:
-            return self._passage.heading
-        if not self._edges:
-            self._edges = word_edges(self._passage.text)
-        return self._passage.original[self._edges[2 * span.start] : self._edges[2 * span.end - 1]]
+            return self.passage.heading
+        if len(self.edges) <= 2 * span.end:
+            self.edges = word_edges(self.passage.text, 2 * span.end)
+        return self.passage.original[self.edges[2 * span.start] : self.edges[2 * span.end - 1]]
 
 
 class Consultation:
@@ -97,7 +96,7 @@ class Consultation:
             self.opens_with_relative |= any("other" in clause.kinds for clause in clauses)
         if doctor and asks(clauses):
             self._follow_question(clauses)
-        waiting, quoted = len(self._open), _Quoter(passage)
+        waiting, quoted = len(self._open), _Quoter(passage, [])
         for claim in self.context.claims(words, clauses, doctor, passage.setting):
             if not (doctor and passage.setting == "advice" and claim.mood == "stated"):
                 self._note(claim, quoted, doctor)

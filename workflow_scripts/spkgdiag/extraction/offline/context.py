@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal
+
+from msgspec import Struct
 
 from spkgdiag.extraction.offline.answers import answer
 from spkgdiag.extraction.offline.clauses import Clause, Cue
@@ -36,11 +37,11 @@ Setting = Literal["today", "background", "advice"]
 FROM_HEADING = Cue(0, 0, "heading")
 _LEADING_A_QUESTION = {"has", "now", "or", "child", "not", "no", "denies"}
 _LONGEST_BARE_QUESTION = 12
+_LASTING = {"advice", "if", "denies", *SUBJECTS}
 _ASSERTING = {"me", "has", "reports", "now", "aside", "yes", "affirms", "statement"}
 
 
-@dataclass(slots=True)
-class Claim:
+class Claim(Struct, gc=False):
     mention: Mention
     status: Status
     cue: Cue | None
@@ -58,8 +59,7 @@ class Claim:
         return self.status == "uncertain" or (self.status == "absent" and self.partial)
 
 
-@dataclass(slots=True)
-class _Sentence:
+class _Sentence(Struct, gc=False):
     """What earlier clauses pass on to later ones."""
 
     words: Words
@@ -75,6 +75,8 @@ class _Sentence:
 
     def enter(self, clause: Clause) -> None:
         kinds = clause.kinds
+        if not (kinds or self.doctor):
+            return
         self.past = kinds.isdisjoint(("now", "reports")) and (self.past or "past" in kinds)
         self.past |= "past" in kinds and "now" not in kinds
         # A note's advice ends where the patient's account starts again.
@@ -91,12 +93,15 @@ class _Sentence:
 
     def leave(self, clause: Clause, background: bool) -> None:
         self.past &= background or (not clause.mentions and clause.ending != "but")
+        if clause.ending != "comma":
+            self.condition = None
+        if clause.kinds.isdisjoint(_LASTING):
+            return
         self.supposing = self.supposing or clause.first(
             ("advice", "if") if self.doctor else ("advice",)
         )
-        self.condition = (
-            (self.condition or clause.first(("if",))) if clause.ending == "comma" else None
-        )
+        if clause.ending == "comma":
+            self.condition = self.condition or clause.first(("if",))
         self.denying |= "denies" in clause.kinds
         # In "denies travel, sick contacts or fever" they are no subject.
         if not clause.kinds.isdisjoint(SUBJECTS) and (clause.mentions or not self.denying):
@@ -275,10 +280,11 @@ def _lists_for_explanation(sentence: list[Clause]) -> Cue | None:
 
 def _supposition(clause: Clause, state: _Sentence) -> tuple[Cue | None, range]:
     """What makes part of the clause hypothetical, and that part."""
-    if cue := state.supposing or state.condition or clause.first(("as needed",)):
-        return cue, range(clause.start, clause.end)
-    if not (cue := clause.first(("if", "advice"))):
+    cue = state.supposing or state.condition or clause.first(("if", "advice", "as needed"))
+    if not cue:
         return None, range(0)
+    if state.supposing or state.condition or "as needed" in clause.kinds:
+        return cue, range(clause.start, clause.end)
     # In a patient's "if I run I get chest pain", the second subject starts a statement.
     subjects = [
         other.start

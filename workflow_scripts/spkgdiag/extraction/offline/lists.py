@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from spkgdiag.extraction.offline.clauses import Clause
 
 _NEW_CLAIM = {"me", "self", "child", "pronoun", "has", "reports", "only", "now", "statement"}
-_OWN_STATUS = {"denies", "no", "not", "doubt", "built in"}
+_OWN_STATUS = {"denies", "disbelief", "no", "not", "doubt", "built in"}
 _LONGEST_ITEM = 7
 
 

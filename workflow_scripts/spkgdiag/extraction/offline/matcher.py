@@ -1,7 +1,7 @@
 """Finds many phrases at once, on word boundaries."""
 
 from collections.abc import Mapping
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Generic, TypeVar
 
 from ahocorasick_rs import AhoCorasick, MatchKind
@@ -9,15 +9,16 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 from spkgdiag.extraction.words import Words
 
 T = TypeVar("T")
-_FIRST_CODE = 0xE000  # Past the surrogates.
+_CODES = range(0x21, 0xD800), range(0xE000, 0x110000)
+"""The shortest in UTF-8 come first. A space stands for any unknown word."""
 
 
 class Matcher(Generic[T]):
     """Each known word becomes one character, so a match can't begin or end inside a word."""
 
     def __init__(self, phrases: Mapping[Words, T]) -> None:
-        known = dict.fromkeys(word for phrase in phrases for word in phrase)
-        self._codes = {word: chr(code) for code, word in enumerate(known, _FIRST_CODE)}
+        known = dict.fromkeys(chain.from_iterable(phrases))
+        self._codes = dict(zip(known, map(chr, chain(*_CODES)), strict=False))
         # People type "dont" and "ive", but "ill" and "were" are words of their own.
         for word, code in list(self._codes.items()):
             if word.endswith(("n't", "'ve")) or word == "i'm":

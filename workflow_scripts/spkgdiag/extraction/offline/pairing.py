@@ -1,7 +1,8 @@
 """Joins a site to its quality within a clause: "my chest really hurts", "肚子有点疼"."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from spkgdiag.extraction.concepts import Wordings
 from spkgdiag.extraction.words import Words
@@ -14,8 +15,7 @@ _MOST_WORDS_IN_ORDERED = 2
 _MOST_PIECES_APART = 4
 
 
-@dataclass(slots=True)
-class Piece:
+class Piece(Struct, gc=False):
     """A term, a site or a quality, by word positions."""
 
     start: int
@@ -23,8 +23,7 @@ class Piece:
     words: Words
 
 
-@dataclass(slots=True)
-class Mention:
+class Mention(Struct, gc=False):
     start: int
     end: int
     name: str
@@ -82,9 +81,8 @@ def _partners(
 ) -> Iterator[tuple[int, str]]:
     """The pieces on one side that make a symptom with this one, nearest first."""
     piece = pieces[at]
-    for index in range(at + step, at + step * (_MOST_PIECES_APART + 1), step):
-        if not 0 <= index < len(pieces):
-            return
+    end = at + step * (_MOST_PIECES_APART + 1)
+    for index in range(at + step, min(max(end, -1), len(pieces)), step):
         other = pieces[index]
         first, second = (piece, other) if step > 0 else (other, piece)
         if (gap := second.start - first.end) > _MOST_WORDS_BETWEEN:

@@ -1,7 +1,8 @@
 """A text as passages that each have one voice and one setting."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from spkgdiag.extraction.headings import Section, split_sections
 from spkgdiag.extraction.lines import flowing, with_signs
@@ -11,7 +12,7 @@ from spkgdiag.extraction.turns import Turn, split_turns
 _SETTINGS: dict[str, Setting] = {"background": "background", "plan": "advice"}
 
 
-class Passage(NamedTuple):
+class Passage(Struct, gc=False):
     original: str
     text: str
     """As long as the original, with its lines and signs made plain."""

@@ -21,6 +21,8 @@ Match = tuple[int, int, tuple[str, Words]]
 _CLAUSE_ENDS = {"stop", "question", "comma", "but"}
 _CLAUSE_OPENERS = {"me", "self", "child", "pronoun", "has", "reports", "statement", "denies"}
 """After "and", these start a new clause."""
+_TWO_WAY = {"minus", "plus", "colon", "should", "other"}
+"""What these cues mean depends on their neighbours."""
 _MOST_WORDS_BEFORE_QUALITY = 4
 _MOST_WORDS_OF_SITES = 4
 _ORDER = attrgetter("anchor", "start")
@@ -31,16 +33,26 @@ class Scanner:
         mined = {words: phrase for phrase in phrases if (words := words_of(phrase))}
         self._mined = Matcher(mined) if mined else None
         known, parts = lexicon.wordings, lexicon.wordings.parts()
+        openers, cues = {part[0] for part in parts}, _cues()
         # A term that is only its two parts is left to pairing, which reads "back and chest pain".
         terms = {
             words: mined.get(words, name)  # A saved model's phrase may since have become a term.
             for words, name in known.terms.items()
-            if (words in parts or not _is_a_pair(words, name, known, parts))
-            and (_cues().get(words) != "ignore" or lexicon.given_name(spell(words)))
+            if (
+                words in parts
+                or words[0] not in openers
+                or not _is_a_pair(words, name, known, parts)
+            )
+            and (cues.get(words) != "ignore" or lexicon.given_name(spell(words)))
         }
         self._wordings = Wordings(terms, known.pairs, known.ordered)
+        self._subjects = {
+            *terms,
+            *(site for site, _ in known.pairs),
+            *(last for _, last in known.ordered),
+        }
         meanings = {words: ("", words) for words in parts}
-        for words, kind in _cues().items():
+        for words, kind in cues.items():
             meanings[words] = kind, words if words in parts else ()
         meanings |= {words: ("shorthand", meaning) for words, meaning in shorthand().items()}
         self._known = Matcher(meanings | {words: ("", words) for words in terms})
@@ -51,7 +63,7 @@ class Scanner:
         Unless `always`, words that can hold no symptom give no clauses, which is quicker.
         """
         matches = self._known.find(words)
-        if not (always or self._mined or _has_piece(matches)):
+        if not (always or self._mined or self._may_mention(matches, topics)):
             return []
         clauses = self._split(words, matches)
         carried: Topics = {}
@@ -71,13 +83,18 @@ class Scanner:
                 clause.mentions += _mined_in(clause, words, self._mined)
             if len(clause.mentions) > 1:
                 clause.mentions.sort(key=_ORDER)
-            if "minus" in clause.kinds or "plus" in clause.kinds or "colon" in clause.kinds:
+            if not clause.kinds.isdisjoint(_TWO_WAY):
                 orient_signs(clause)
-            if "should" in clause.kinds:
                 _mark_inverted_condition(clause)
-            if "other" in clause.kinds:
                 discount_informants(clause, words)
         return clauses
+
+    def _may_mention(self, matches: list[Match], topics: Topics) -> bool:
+        """A quality such as "can't" is nothing without a site."""
+        for _, _, (kind, piece) in matches:
+            if piece and (topics or piece in self._subjects or kind == "shorthand"):
+                return True
+        return False
 
     def _split(self, words: Words, matches: list[Match]) -> list[Clause]:
         clause = Clause(0, len(words), "stop", [], [], [], set())
@@ -117,12 +134,14 @@ class Scanner:
         write it, and "changes in vision, hearing or smell"."""
         quality: Piece | None = None
         for before, clause in pairwise(clauses):
+            may_share = clause.pieces and not clause.mentions and before.ending == "comma"
+            if not (quality := _leading_quality(before, quality) if may_share else None):
+                continue
             last = before.mentions[-1] if before.mentions else None
-            quality = _leading_quality(before, quality) if before.ending == "comma" else None
             is_bare = (
                 clause.kinds <= {"or", "and"} and clause.end - clause.start <= _MOST_WORDS_OF_SITES
             )
-            if not quality or clause.mentions or not is_bare:
+            if not is_bare:
                 continue
             for site in clause.pieces:
                 if name := self._wordings.pairs.get((site.words, quality.words)):
@@ -172,13 +191,6 @@ def _mined_in(clause: Clause, words: Words, mined: Matcher[str]) -> Iterator[Men
     for start, end in list(clause.unread_spans()):
         for first, last, phrase in mined.find(words[start:end]):
             yield Mention(start + first, start + last, phrase, start + first)
-
-
-def _has_piece(matches: list[Match]) -> bool:
-    for match in matches:  # noqa: SIM110  (three times as quick as a generator)
-        if match[2][1]:
-            return True
-    return False
 
 
 def _cut_at_and(clause: Clause, position: int) -> bool:

@@ -1,8 +1,9 @@
 """How far a denial or a doubt reaches within a sentence."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from spkgdiag.extraction.offline.clauses import Clause, Cue
 from spkgdiag.extraction.offline.lists import closed_lists, is_bare, is_item
@@ -15,6 +16,7 @@ SCOPES: dict[str, tuple[Status, int]] = {
     "not": ("absent", 1),
     "no": ("absent", 4),
     "denies": ("absent", 10),
+    "disbelief": ("absent", 7),
     "doubt": ("uncertain", 8),
     "unsure": ("uncertain", 8),
 }
@@ -28,6 +30,7 @@ _CIRCUMSTANCE = {"for", "after", "before", "during", "when", "while", "since", "
 _UNABLE = {"can't", "cannot", "couldn't", "unable", "not"}
 _LONGEST_FIRST_ITEM = 4
 _JOINING = {"and", "with"}
+_UNCHANGED = {"change", "changes", "increase", "worsening"}
 _TERSE = {"no", "nil", "without", "−"}
 
 
@@ -39,8 +42,7 @@ class Reading(NamedTuple):
 PRESENT = Reading("present", None)
 
 
-@dataclass(slots=True)
-class _Scope:
+class _Scope(Struct, gc=False):
     cue: Cue
     reach: int
     reached: int
@@ -53,12 +55,13 @@ class _Scope:
             return (
                 not chinese and cue.kind in ("me", "self") and distance > (self.cue.kind == "doubt")
             )
-        if not self.used and words[self.cue.end : self.cue.end + 1] == ("that",):
+        embeds = self.cue.kind == "disbelief" or words[self.cue.end : self.cue.end + 1] == ("that",)
+        if embeds and not self.used and cue.kind != "and":
             return False
         if cue.kind in _WORDS_TO_OWN_VERB:
             return self.used or distance > _WORDS_TO_OWN_VERB[cue.kind]
         if cue.kind == "and":
-            return self.cue.kind == "no" and not (self.used or chinese)
+            return self.cue.kind in ("no", "disbelief") and not (self.used or chinese)
         ends_list = cue.kind == ("yes" if chinese else "colon")
         return cue.kind in _ALWAYS_ENDING or (self.used and ends_list)
 
@@ -66,6 +69,9 @@ class _Scope:
         """As "no fever with the cough" and "takes nothing for pain" do."""
         distance = mention.start - self.cue.end
         if distance > 0 and words[mention.start - 1] in _CIRCUMSTANCE:
+            return True
+        denied = words[self.cue.end : min(self.cue.end + 2, mention.start)]
+        if not self.used and not _UNCHANGED.isdisjoint(denied):
             return True
         if distance <= (self.cue.kind == "denies"):
             return False

@@ -8,7 +8,19 @@ from spkgdiag.extraction.offline.passages import split_passages
 from spkgdiag.extraction.offline.scanner import Scanner
 from spkgdiag.extraction.words import Words, words_of
 
-_NOT_AFFIRMED = {"denies", "no", "not", "nope", "gone", "unsure", "if", "advice", "other", "past"}
+_NOT_AFFIRMED = {
+    "denies",
+    "disbelief",
+    "no",
+    "not",
+    "nope",
+    "gone",
+    "unsure",
+    "if",
+    "advice",
+    "other",
+    "past",
+}
 
 
 def affirmed_spans(text: str) -> Iterator[Words]:
