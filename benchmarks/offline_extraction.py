@@ -4,30 +4,19 @@ python benchmarks/offline_extraction.py [--mirror DIR] [--dialogues FILE]
 """
 
 import argparse
-import json
 import time
 from pathlib import Path
 
 import polars as pl
 from tabulate import tabulate
 
+from samples import SHARED, read_lines
 from spkgdiag.extraction.offline.extractor import OfflineExtractor
 from spkgdiag.extraction.turns import split_turns
 from spkgdiag.records.benchmarks import read_benchmark
 from spkgdiag.records.findings import vocabulary
 from spkgdiag.records.schema import FINDINGS, finding
 from spkgdiag.reporting.extraction_scores import extraction_scores
-
-SHARED = Path(__file__).resolve().parents[2] / "shared"
-ENGLISH = """Doctor: Good morning, what brings you in today?
-Patient: I've had a bad cough for three days, and my chest hurts when I lie down.
-Doctor: Any fever, chills or shortness of breath?
-Patient: Just the fever.
-Doctor: Does anyone else at home have it?
-Patient: My wife had a sore throat last week, but she is fine now.
-Doctor: Have you taken anything for it?
-Patient: Only some paracetamol last night.
-"""
 
 
 def training_names(mirror: Path) -> list[str]:
@@ -36,7 +25,7 @@ def training_names(mirror: Path) -> list[str]:
 
 
 def read_dialogues(path: Path) -> tuple[list[str], pl.Series]:
-    rows = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    rows = read_lines(path)
     gold = [[finding(*item) for item in row["gold"].items()] for row in rows]
     return [row["text"] for row in rows], pl.Series(gold, dtype=FINDINGS)
 
@@ -52,6 +41,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mirror", type=Path, default=SHARED / "benchmarks")
     parser.add_argument("--dialogues", type=Path, default=SHARED / "samples/mz10_dialogues.jsonl")
+    parser.add_argument("--interviews", type=Path, default=SHARED / "samples/interviews.jsonl")
     arguments = parser.parse_args()
     extractor = OfflineExtractor(training_names(arguments.mirror))
     texts, gold = read_dialogues(arguments.dialogues)
@@ -63,9 +53,10 @@ def main() -> None:
         for row in extraction_scores(found[part], gold[part]).to_dicts()
     ]
     print(tabulate(scores, "keys", floatfmt=".3f"), end="\n\n")
+    interviews = [row["text"] for row in read_lines(arguments.interviews)]
     speeds = [
         (language, turns_a_second(extractor, some), turns_a_second(extractor, ["\n".join(some)]))
-        for language, some in (("Chinese", texts), ("English", [ENGLISH] * 2000))
+        for language, some in (("Chinese", texts), ("English", interviews))
     ]
     print(tabulate(speeds, ["turns a second", "as they are", "joined into one record"]))
 

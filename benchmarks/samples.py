@@ -1,6 +1,7 @@
 """Readers and scores for the annotated text that extraction is measured on."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -39,25 +40,28 @@ def read_conll(path: Path) -> list[Sentence]:
     return sentences
 
 
-def overlap_scores(sentences: Sequence[Sentence], found: Sequence[Findings]) -> dict[str, float]:
-    """A finding is right if its quote, where it first occurs, overlaps any marked span. A
-    symptom's span is recalled if a finding overlaps it."""
+def overlap_scores(
+    sentences: Sequence[Sentence], found: Sequence[Findings], places: int | None = None
+) -> dict[str, float]:
+    """A finding is right if its quote overlaps any marked span, and a symptom's span is recalled if
+    a quote overlaps it. A quote stands wherever its words occur, or in its first `places`."""
     right, recalled = [], []
     for (text, spans), findings in zip(sentences, found, strict=True):
-        starts = [(text.find(finding["quote"]), len(finding["quote"])) for finding in findings]
-        quoted = [(start, start + length) for start, length in starts if start >= 0]
-        right += [
-            start >= 0 and any(start < span.end and span.start < start + length for span in spans)
-            for start, length in starts
-        ]
+        patterns = (rf"(?<!\w){re.escape(finding['quote'])}(?!\w)" for finding in findings)
+        quoted = [list(re.finditer(pattern, text))[:places] for pattern in patterns]
+        right += [any(_overlaps(own, span) for span in spans) for own in quoted]
         recalled += [
-            any(start < span.end and span.start < end for start, end in quoted)
+            any(_overlaps(own, span) for own in quoted)
             for span in spans
             if span.tag in SYMPTOM_TAGS
         ]
     precision, recall = sum(right) / max(len(right), 1), sum(recalled) / len(recalled)
     f1 = 2 * precision * recall / (precision + recall) if recall else 0.0
     return {"precision": precision, "recall": recall, "F1": f1}
+
+
+def _overlaps(places: Sequence[re.Match[str]], span: Span) -> bool:
+    return any(place.start() < span.end and span.start < place.end() for place in places)
 
 
 def status_of(symptom: str, findings: Findings) -> str:

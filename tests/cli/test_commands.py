@@ -3,6 +3,7 @@ import json
 import pytest
 
 from spkgdiag.cli import spread_lists
+from spkgdiag.records.user_files import read_unlabelled
 from tests.command import spkgdiag
 
 
@@ -46,3 +47,19 @@ def test_another_file_of_the_same_name_does_not_replace_a_model(tmp_path):
 def test_a_list_option_takes_several_columns():
     typed = "train f --symptoms a b --id c -- --symptoms d e"
     assert " ".join(spread_lists(typed.split())) == typed.replace("a b", "a --symptoms b")
+
+
+def test_extract_as_trained_shows_what_a_model_would_be_given(tmp_path):
+    text = "Patient: I fear gout. No rash.\nDoctor: It's gout. Watch for fever.\nPatient: I cough."
+    (tmp_path / "visits.jsonl").write_text(json.dumps({"text": text, "diagnosis": "Gout"}))
+    run = spkgdiag(tmp_path, "extract", "visits.jsonl", "--as-trained")
+    record = json.loads(run.stdout)
+    assert record["kept_text"] == "Patient: I fear . No rash.\nPatient: cough."
+    said = [(f["symptom"], f["status"], f["cue"], f["code"]) for f in record["findings"]]
+    assert said == [
+        ("rash", "absent", "No", "HP:0000988"),
+        ("cough", "present", None, "HP:0012735"),
+    ]
+    assert "cut the verdict from 1 of 1 texts" in run.stderr
+    (tmp_path / "again.jsonl").write_text(json.dumps({"findings": record["findings"]}))
+    assert read_unlabelled(tmp_path / "again.jsonl").records["findings"].list.len()[0] == 2

@@ -203,3 +203,26 @@ def test_an_extra_input_s_unknown_name_is_an_error_and_its_unknown_value_a_line(
     assert listed.predict(symptoms="cough", extras={"sex": "female"}).notes == [
         "'female' is left out, as the model knows sex only as: f, m."
     ]
+
+
+def test_a_mined_phrase_counts_but_is_never_shown_or_asked(tmp_path):
+    rows = [{"label": d, "text": f"{a} with silvery dusting"} for d, (a, _) in visits(30)]
+    rows += [{"label": "Gout", "text": "left zorb glimmering"}] * 12
+    model = trained(tmp_path, [row | {"ward": n} for n, row in enumerate(rows)])
+    mined = set(model.reader.phrases)
+    assert "zorb glimmering" in mined & set(model.judge.past.symptoms)
+    prediction = model.predict("zorb glimmering and a cough")
+    assert [found.symptom for found in prediction.findings] == ["cough"]
+    assert prediction.diagnoses[0].disease == "Gout"
+    named = [reason.symptom for reason in prediction.reasons_for + prediction.reasons_against]
+    named += [name for patient in prediction.similar_patients for name in patient.shared_symptoms]
+    consultation = model.ask()
+    while consultation.question:
+        consultation.answer("skip")
+    assert consultation.answers
+    assert not mined & {*named, *consultation.answers}
+
+
+def test_a_finding_has_its_cue_and_its_code(worded):
+    found = worded.predict("A cough but never a fever").findings
+    assert [(one.cue, one.code) for one in found] == [(None, "HP:0012735"), ("never", "HP:0001945")]

@@ -91,3 +91,14 @@ def test_loops_compile_where_numba_has_nowhere_to_keep_them():
     """Code with no file leaves numba without a cache folder, as a read-only install does."""
     code = "from spkgdiag.graph.compiled import compiled; print(compiled()(lambda n: n + 1)(1))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "2\n"
+
+
+def test_a_chat_model_s_wording_keeps_its_name_when_the_vocabulary_learns_it(tmp_path):
+    folder = shutil.copytree(STORED[0], tmp_path / "model")
+    manifest = json.loads((folder / "model.json").read_text())
+    llm = asdict(llm_settings("http://127.0.0.1:1"))
+    settings = {"extractor": "llm", "llm": llm}
+    manifest["reader"] |= {"lexicon": [], "annotated": [], "settings": settings}
+    (folder / "model.json").write_text(json.dumps(manifest))
+    (found,) = spkgdiag.load(folder).predict(symptoms="Cough").findings
+    assert found.read_as == "Cough"  # The vocabulary's own name is "cough".

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.offline_extraction import read_dialogues, training_names
+from offline_extraction import read_dialogues, training_names
 from spkgdiag.extraction.offline.extractor import OfflineExtractor
 from spkgdiag.records.schema import FINDINGS, finding
 from spkgdiag.reporting.extraction_scores import extraction_scores
@@ -46,7 +46,8 @@ def test_a_phrase_hides_neither_a_symptom_nor_its_denial():
 
 
 @pytest.mark.parametrize(
-    "piece", ["no chest pain and ", "I if ", "\u0301a", " ", "1:", "D: rash? "]
+    "piece",
+    ["no chest pain and ", "I if ", "\u0301a", " ", "1:", "D: rash? ", "fever gone ", "rash, "],
 )
 def test_a_huge_record_reads_like_a_short_one(piece):
     short, huge = EXTRACTOR.extract([piece * 3, piece * 5000]).to_list()

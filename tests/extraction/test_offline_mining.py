@@ -16,7 +16,7 @@ def mine(texts, names=()):
     [
         ("I have silvery dusting and no fever.", "silvery dusting"),
         ("我的囟门凹陷了", "囟门凹陷"),
-        ("Tôi bị móng giòn", "móng giòn"),
+        ("Tôi bị rốn lồi", "rốn lồi"),
     ],
 )
 def test_a_phrase_needs_enough_different_patients(text, phrase):

@@ -53,3 +53,14 @@ def test_a_benchmark_keeps_its_annotations_alone_however_rare(tmp_path):
     reader = Reader.fit(records, ExtractionSettings("auto", None))
     read = reader.shareable(reader.read(records, tmp_path))
     assert read["findings"].to_list() == [[finding("no zorp")]]
+
+
+def test_the_llm_gets_a_text_as_it_was_saved_unless_something_is_cut(tmp_path):
+    """Its reply is cached under that text."""
+    texts = ["[doctor] any fever ?\n[patient] i do n&#39;t have a fever", "<p>Cough.</p>Plan: rest"]
+    records = record_table({"id": "1", "text": text} for text in texts)
+    with MockOpenAI() as mock:
+        mock.chat = lambda _: completion([claim("fever", "fever") | {"status": "absent"}])
+        read = Reader(ExtractionSettings("llm", llm_settings(mock.url))).read(records, tmp_path)
+    assert sorted(mock.texts) == ["Cough.", texts[0]]
+    assert read["findings"].to_list()[0][0]["cue"] == "do n't have"

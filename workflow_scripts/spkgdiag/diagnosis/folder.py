@@ -74,6 +74,10 @@ def load_model(
     judge, reader = Judge(classifier, about.sampling, graph["neighbours"]), about.reader
     if not about.digests:
         check_parts_agree(folder, judge, reader)
+    if reader.settings.extractor == "llm":
+        # The chat model's own wordings, which a later vocabulary would give another name.
+        renamed = [name for name in past.symptoms if reader.lists.name_for(name) != name]
+        reader = replace(reader, annotated=[*reader.annotated, *renamed])
     if llm:
         reader = replace(reader, settings=replace(reader.settings, llm=llm))
     return Model(reader, about.columns, judge, about.tuning, cache_dir, may_send=llm is not None)

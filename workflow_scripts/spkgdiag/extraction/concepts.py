@@ -105,7 +105,7 @@ def _spelt(pattern: str) -> list[Words]:
 def _from_ontology(ours: Wordings) -> Wordings:
     """Synonyms of our own symptoms, and further symptoms. A wording that holds one of ours, such
     as "episodic fever", is left out, so that it is read as ours."""
-    english = {code: names[0] for code, names in read_patterns("codes")}
+    english = {code: names[0] for code, names in read_patterns("codes") if names[0].isascii()}
     single = {words[0] for words in ours.terms if len(words) == 1}
     found = Wordings()
     for term in symptom_terms():

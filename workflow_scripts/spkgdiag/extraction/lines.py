@@ -16,14 +16,14 @@ _ANSWERED = re.compile(r"[:=\t?–-]\s*\w+\s*$|^\W*no\W*$|^[^,]{1,30}\bno\s*$", 
 _GOES_ON = re.compile(r"\s*(?:or|nor|and|of|with|hay|hoặc)\b")
 _STARTS_ANEW = rf"{_BULLET}|[ \t\r]*+(?:\n|$)|[^\n:：,.]{{1,40}}+[:：]|[ \t]*+[\[(#☐☑☒+-]"
 _BREAK = re.compile(rf"\n(?<![.?!。？！\n]\n)(?!{_STARTS_ANEW})")
-_SHORTEST_WRAPPED, _SHORTEST_FULL = 25, 60
+_SHORTEST_WRAPPED, _SHORTEST_FULL = 20, 60
 _ITEMS = rf"(?:(?:{_BULLET}[^\n:]*+(?:\n|$))++|(?:[^\n:.]{{2,40}}+(?:\n|$))++)"
 _LIST = re.compile(
     rf"[:：-][ \t\r*]*+\n(?:[ \t\r]*+\n)?{_ITEMS}"
-    rf"|\n(?:(?<=(?i:negatives)\n)|(?<=(?i:denies)\n)){_ITEMS}"
+    rf"|\n(?:(?<=(?i:negatives)\n)|(?<=(?i:denies)\n)|(?<=\*\*\n)){_ITEMS}"
     r"|:(?:[^\n:.;]{2,40}+;)++[^\n:.;]{2,40}+(?![^\n.])"
 )
-_GOVERNING = {"denies", "no", "minus", "if", "advice", "doubt", "ask", "past", "other"}
+_GOVERNING = {"denies", "gone", "no", "minus", "if", "advice", "doubt", "ask", "past", "other"}
 _SIGN = re.compile(
     r"(?P<minus>[(\[（] ?[-–−－] ?[)\]）]|\[ ?\]|\( \)|(?<!\w)[-–]ve\b|(?<=\w)-ve\b"
     r"|(?<![\d ])°|(?<=\D )°"
@@ -82,7 +82,8 @@ def _unwrapped(line_break: re.Match[str]) -> str:
     if _GOES_ON.match(following) or (_ENDS_UNFINISHED.search(tail) and not _ANSWERED.search(tail)):
         return " "
     # A line that was typed as an item is short, or the next starts with a capital.
-    is_prose = len(line) >= _SHORTEST_WRAPPED and not line.islower()
+    has_sentences = not line.islower() or (text[0].isupper() and text.endswith("."))
+    is_prose = has_sentences and len(line) >= _SHORTEST_WRAPPED
     is_full = len(line) >= _SHORTEST_FULL
     goes_on = following[0].islower() or (is_full and line.isupper())
     return " " if goes_on and (is_prose or is_full) else "\n"

@@ -15,15 +15,13 @@ _NUMBERED = (
     r"[ _:-]?(?:\d{1,3}|[A-Za-z])\b|[Ss]\d"
 )
 _WORD = r"[^\W\d_a-z][^\W\d_]*+(?:['’-][^\W\d_]++)?\.?"
-_NAME = (
-    rf"{_WORD}(?:,? (?:van |de |al-)?{_WORD}){{0,3}}(?: [a-z]{{3,12}})?(?: \([^\W\d]{{2,12}}\))?"
-)
+_NAME = rf"{_WORD}(?:,? [^\W\d_]++(?:['’-][^\W\d_]++)?\.?){{0,3}}(?: \([^\W\d]{{2,12}}\))?"
 _CLINICIAN = (
     r"[a-z]{3,14}(?:ician|ologist|iatrist|therapist)|surgeon|midwife|paramedic|pharmacist|physio|"
     r"therapist|consultant|resident|attending|registrar|"
-    r"(?:doctor|dr|prof|nurse|physician)\b.*|主任"
+    r"(?:doctor|dr|prof|nurse|physician|bác sĩ|bs)\b.*|主任"
 )
-_RELATIVE = r"daughter|son|wife|husband|caller|client|patient[_ ]\w+"
+_RELATIVE = r"daughter|son|wife|husband|caller|client|(?:patient|mẹ|bố)[_ ]\w+"
 _TAG = (
     r"(?i:doctor|patient|nurse|clinician|parent|mother|father|dr|pt|医生|患者)(?:[_ ](?:guest|\d))?"
 )

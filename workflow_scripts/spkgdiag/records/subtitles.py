@@ -34,7 +34,8 @@ def subtitle_turns(text: str) -> str | None:
     kind = str(start.lastgroup) if (start := _FORMATS.match(text)) else "vtt"
     if kind == "printed":  # As Whisper prints its segments.
         return _turns(re.sub(r"(?m)^\s*\[\d[^\]\n]*\]", "", text).splitlines())
-    lines = _VOICE.sub(r"\1: ", re.sub(r"</v> ?(?=<v)", "\n", text.strip())).splitlines()
+    voiced = _VOICE.sub(r"\1: ", re.sub(r"</v> ?(?=<v)", "\n", text.strip()))
+    lines = [line.strip() for line in voiced.splitlines()]
     if kind == "cues":
         kind, lines = (
             "vtt",
@@ -56,7 +57,7 @@ def segment_turns(segments: Iterable[dict[str, Any]]) -> str:
         speaker = str(segment.get("speaker") if segment.get("speaker") is not None else "")
         if speaker.isdigit() or (len(speaker) == 1 and speaker not in "DP"):
             speaker = f"Speaker {speaker}"
-        return f"{speaker}: " * bool(speaker) + " ".join(segment["text"].split())
+        return f"{speaker}: " * bool(speaker) + " ".join((segment["text"] or "").split())
 
     return _turns(map(line, segments))
 

@@ -98,7 +98,12 @@ class Consultation:
             self._follow_question(clauses)
         waiting, quoted = len(self._open), _Quoter(passage, [])
         for claim in self.context.claims(words, clauses, doctor, passage.setting):
-            if not (doctor and passage.setting == "advice" and claim.mood == "stated"):
+            is_verdict = passage.setting == "advice" or (
+                passage.setting == "closing" and not claim.asserted
+            )
+            if doctor and is_verdict and claim.mood == "stated":
+                self._advised.add(claim.mention.name)
+            else:
                 self._note(claim, quoted, doctor)
         if not doctor and (self._open or self._passed):
             self._read_reply(words, clauses, quoted, names_one=len(self._open) < waiting)
@@ -135,6 +140,14 @@ class Consultation:
             # Whoever only repeats what they were told to watch for does not have it.
             if name in self._advised and not claim.asserted:
                 return
+            earlier = self.statements.get(name)
+            if (
+                not claim.sweeping
+                and earlier
+                and earlier.status == "present"
+                and earlier.weight == Weight.PATIENT
+            ):
+                return
             weight = Weight.DOCTOR if doctor else Weight.PATIENT
             self._record(
                 name,
@@ -144,7 +157,7 @@ class Consultation:
                 self._open.pop(name, None)
                 self._passed.pop(name, None)
             return
-        if claim.mood_cue is FROM_HEADING:
+        if claim.mood == "supposed" and quoted.passage.setting == "advice":
             self._advised.add(name)
         raised_by = quoted(claim.mood_cue) if claim.mood_cue else None
         self._record(name, Statement("uncertain", Weight.RAISED, quote, raised_by))

@@ -31,14 +31,15 @@ from spkgdiag.extraction.words import Words, is_han
 from spkgdiag.records.schema import Status
 
 Mood = Literal["stated", "asked", "asked again", "supposed"]
-Setting = Literal["today", "background", "advice"]
-"""What a passage is about, where its own words don't say."""
+Setting = Literal["today", "background", "advice", "closing"]
+"""What a passage is about, where its own words don't say. In a doctor's `closing` words, the bare
+name of a symptom may be a diagnosis."""
 
 FROM_HEADING = Cue(0, 0, "heading")
 _LEADING_A_QUESTION = {"has", "now", "or", "child", "not", "no", "denies"}
-_LONGEST_BARE_QUESTION = 12
+_LONGEST_BARE_CLAUSE = 12
 _LASTING = {"advice", "if", "denies", *SUBJECTS}
-_ASSERTING = {"me", "has", "reports", "now", "aside", "yes", "affirms", "statement"}
+_ASSERTING = {"me", "reports", "now", "aside", "affirms", "grade"}
 
 
 class Claim(Struct, gc=False):
@@ -51,6 +52,8 @@ class Claim(Struct, gc=False):
     """What makes it a question or a supposition."""
     partial: bool = False
     """It is about some times only: "no cough at night" leaves an earlier cough standing."""
+    sweeping: bool = True
+    """A denial that is bare, or says that it is over. Others may be of one place or occasion."""
     asserted: bool = False
     """More than its bare name, which could be an echo."""
 
@@ -77,8 +80,10 @@ class _Sentence(Struct, gc=False):
         kinds = clause.kinds
         if not (kinds or self.doctor):
             return
-        self.past = kinds.isdisjoint(("now", "reports")) and (self.past or "past" in kinds)
-        self.past |= "past" in kinds and "now" not in kinds
+        # "Presents with" leaves the past behind, but "significant for" does not.
+        if self.past and (cue := clause.first(("reports",))) and self.words[cue.end - 1] != "for":
+            self.past = False
+        self.past = "now" not in kinds and (self.past or "past" in kinds)
         # A note's advice ends where the patient's account starts again.
         if self.supposing is not FROM_HEADING and clause.cues and clause.cues[0].kind == "reports":
             self.supposing = self.supposing if self.doctor else None
@@ -192,8 +197,16 @@ class ContextReader:
                     mention, status, cue, "asked again" if "now" in kinds else "asked", question
                 )
             else:
-                asserted = status != "present" or not kinds.isdisjoint(_ASSERTING)
-                yield Claim(mention, status, cue, partial="partly" in kinds, asserted=asserted)
+                has = "has" in kinds and (state.doctor or not is_han(state.words[mention.start]))
+                asserted = has or status != "present" or not kinds.isdisjoint(_ASSERTING)
+                yield Claim(
+                    mention,
+                    status,
+                    cue,
+                    partial="partly" in kinds,
+                    sweeping=not cue or _is_sweeping(mention, clause, state.words),
+                    asserted=asserted,
+                )
 
     def _is_patient(self, subject: str, doctor: bool, complains: bool) -> bool:
         if doctor or subject not in ("me", "child"):
@@ -223,13 +236,27 @@ def _question(clause: Clause, state: _Sentence) -> Cue | None:
 
 def _is_no_advice(sentence: list[Clause], doctor: bool) -> bool:
     """Among advice, a doctor's outright question, or a note's "also complains of a rash"."""
-    first = next(clause for clause in sentence if clause.mentions)
-    opening = [cue.kind for c in sentence for cue in c.cues if cue.start < first.mentions[0].start]
+    first, last = next(clause for clause in sentence if clause.mentions), sentence[-1]
+    before = [cue for c in sentence for cue in c.cues if cue.start < first.mentions[0].start]
     if not doctor:
-        return "reports" in opening
-    last = sentence[-1]
-    is_short = last.end - sentence[0].start <= _LONGEST_BARE_QUESTION and bool(last.mentions)
-    return not ASKING.isdisjoint(opening[-2:]) or bool(is_short and question_end(last))
+        return any(cue.kind == "reports" for cue in before)
+    if any(cue.kind in ("if", "advice") for cue in before):
+        return False
+    opens_asking = any(cue.kind in ASKING and 0 <= cue.start - first.start <= 2 for cue in before)
+    is_short = last.end - sentence[0].start <= _LONGEST_BARE_CLAUSE and bool(last.mentions)
+    return opens_asking or bool(is_short and question_end(last))
+
+
+def _is_sweeping(mention: Mention, clause: Clause, words: Words) -> bool:
+    if "now" in clause.kinds or is_han(words[mention.start]):
+        return True
+    if (
+        clause.end - clause.start > _LONGEST_BARE_CLAUSE
+        or "never" in words[clause.start : clause.end]
+    ):
+        return False
+    names_no_site = mention.site and mention.anchor == mention.start
+    return not names_no_site and sum(b - a for a, b in clause.unread_spans()) <= 1
 
 
 def _revise(claims: list[Claim], later: Iterator[tuple[Mention, Reading]]) -> None:

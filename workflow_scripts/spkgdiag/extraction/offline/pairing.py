@@ -45,9 +45,11 @@ def pair_up(pieces: list[Piece], known: Wordings, topics: Topics) -> list[Mentio
             # In "pain in my chest and swelling in my legs", the chest is spoken for.
             if earlier in closed and not _shares(pieces, earlier, at, known):
                 break
-            if earlier in opened and any(_partners(pieces, at, 1, known)):
-                break
             first = pieces[earlier]
+            # In "swollen ankles and painful knees", the knees have a quality of their own.
+            has_own = at in closed and (piece.words, first.words) in known.pairs
+            if earlier in opened and (has_own or any(_partners(pieces, at, 1, known))):
+                break
             site = first.words if (first.words, piece.words) in known.pairs else piece.words
             mentions.append(Mention(first.start, piece.end, name, piece.start, site))
             opened.add(earlier)

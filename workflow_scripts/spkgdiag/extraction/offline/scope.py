@@ -31,6 +31,7 @@ _UNABLE = {"can't", "cannot", "couldn't", "unable", "not"}
 _LONGEST_FIRST_ITEM = 4
 _JOINING = {"and", "with"}
 _UNCHANGED = {"change", "changes", "increase", "worsening"}
+_SIGNS = {("−",), ("⊕",), ("+",)}
 _TERSE = {"no", "nil", "without", "−"}
 
 
@@ -175,6 +176,7 @@ def read_backwards(
     "咳嗽没有"."""
     clause = sentence[at]
     chinese, mentions, count = is_han(words[clause.start]), clause.mentions, 0
+    done = 0
     for cue in clause.cues:
         while count < len(mentions) and mentions[count].end <= cue.start:
             count += 1
@@ -186,8 +188,9 @@ def read_backwards(
         if chinese and count < len(mentions):
             continue
         if status := _said_afterwards(cue, mentions[count - 1], clause, chinese):
-            for mention in _list_up_to(sentence, at, count, words):
+            for mention in _list_up_to(sentence, at, range(done, count), words):
                 yield mention, Reading(status, cue)
+            done = count
 
 
 def _said_afterwards(cue: Cue, mention: Mention, clause: Clause, chinese: bool) -> Status | None:
@@ -204,20 +207,24 @@ def _said_afterwards(cue: Cue, mention: Mention, clause: Clause, chinese: bool) 
     return None
 
 
-def _list_up_to(sentence: Sequence[Clause], at: int, count: int, words: Words) -> Iterator[Mention]:
-    """The last of so many mentions, and those listed with it: "fever, cough and rash are gone"."""
+def _list_up_to(
+    sentence: Sequence[Clause], at: int, among: range, words: Words
+) -> Iterator[Mention]:
+    """The last `among` the mentions, and those listed with it: "fever, cough and rash are gone"."""
     clause = sentence[at]
-    mentions = clause.mentions
+    mentions, count = clause.mentions, among.stop
     yield mentions[count - 1]
     if mentions[0].start - clause.start > 1 or "colon" in clause.kinds:
         return
-    for earlier in range(count - 2, -1, -1):
+    for earlier in range(count - 2, among.start - 1, -1):
         between = words[mentions[earlier].end : mentions[earlier + 1].start]
-        is_joined = len(between) <= 3 and between[-1:] in (("and",), ("or",))
-        if (len(between) > 1 and not is_joined) or between in (("−",), ("⊕",), ("+",)):
+        is_joined = len(between) <= 3 and ("and" in between or "or" in between)
+        if (len(between) > 1 and not is_joined) or between in _SIGNS:
             return
         yield mentions[earlier]
-    if not is_han(words[clause.start]) and not clause.kinds.isdisjoint(("and", "or")):
+    if not (among.start or is_han(words[clause.start])) and not clause.kinds.isdisjoint(
+        ("and", "or")
+    ):
         while at and sentence[at - 1].ending == "comma" and _is_listed(sentence[at - 1]):
             at -= 1
             yield from sentence[at].mentions

@@ -8,7 +8,7 @@ from spkgdiag.extraction.words import Words
 SUBJECTS = {"other", "me", "child", "self"}
 _AGENT = {"by", "per"}
 _WITNESSING = {"observes", "reports", "advice"}
-_TELLING = {"deny", "denies", "denied", "report", "reported", "notice", "noticed", "observed"}
+_TELLING = {"deny", "denies", "denied", "reported", "observed", "noticed", "noted", "seen"}
 
 
 def subjects_of(clause: Clause) -> list[Cue]:
@@ -19,17 +19,19 @@ def subjects_of(clause: Clause) -> list[Cue]:
 
 def discount_informants(clause: Clause, words: Words) -> None:
     """A relative who brings the patient, notices or reports something is speaking of the patient.
-    So is one in a denied list: "denies sick contacts or fever"."""
+    One in a denied list, or mere company, is no subject: "denies sick contacts or fever"."""
     for cue, following in pairwise([*clause.cues, Cue(clause.end, clause.end, "")]):
         if cue.kind != "other":
             continue
-        tells = following.kind in _WITNESSING or (
-            following.kind == "denies" and words[following.end - 1] in _TELLING
-        )
-        is_listed = following.kind in ("and", "or") and "denies" in clause.kinds
-        is_agent = not _AGENT.isdisjoint(words[max(cue.start - 2, 0) : cue.start])
-        if is_agent or ((tells or is_listed) and following.start - cue.end <= 2):
-            cue.kind = "listed" if is_listed else "self"
+        is_next = following.start - cue.end <= 2
+        before, after = words[max(cue.start - 2, 0) : cue.start], words[cue.end : cue.end + 3]
+        is_company = "with" in before and after[:1] in (("and",), (".",), ())
+        if is_company or (is_next and following.kind in ("and", "or") and "denies" in clause.kinds):
+            cue.kind = "listed"
+        elif (
+            (is_next and following.kind in _WITNESSING) or _TELLING & {*after} or _AGENT & {*before}
+        ):
+            cue.kind = "self"
     clause.kinds = {cue.kind for cue in clause.cues}
 
 

@@ -13,7 +13,7 @@ from spkgdiag.extraction.offline.passages import Passage
 from spkgdiag.extraction.search import Hit, fold
 from spkgdiag.extraction.verdict.locate import Stretch, mark_verdict, weigh
 from spkgdiag.extraction.verdict.names import DiseaseNames
-from spkgdiag.extraction.verdict.phrases import built_in_search
+from spkgdiag.extraction.verdict.phrases import built_in_search, wordings
 from spkgdiag.extraction.verdict.reports import reported_lines
 from spkgdiag.extraction.verdict.statements import CUES, Force
 from spkgdiag.extraction.wordlist import cue_kinds
@@ -31,7 +31,12 @@ class VerdictFilter:
     ) -> None:
         """`extractor` gives the one that finds the patient's reports, once one is needed."""
         listed = {fold(name).strip() for name in symptom_names}
-        self._names = DiseaseNames(disease_names, lambda name: name in listed or is_symptom(name))
+        self._names = DiseaseNames(
+            disease_names,
+            lambda name: (
+                name in listed or (is_symptom(name) and name not in wordings("diagnostic"))
+            ),
+        )
         self._cues = built_in_search(*CUES, "harmless")
         self._extractor = cache(extractor)
 
@@ -89,12 +94,12 @@ def _passages(
         elif stretch.section in VERDICT_SECTIONS or (doctor and has_concluded):
             yield passage(start, stretch.end, doctor, "advice")
         elif stretch.verdict is not None:
-            yield passage(start, stretch.verdict, doctor, "today")
+            yield passage(start, stretch.verdict, doctor, "closing")
             yield passage(stretch.verdict, stretch.end, doctor, "advice")
             has_concluded = True
         else:
             is_past = stretch.section == "background"
-            yield passage(start, stretch.end, doctor, "background" if is_past else "today")
+            yield passage(start, stretch.end, doctor, "background" if is_past else "closing")
 
 
 def _agrees(reply: str) -> bool:

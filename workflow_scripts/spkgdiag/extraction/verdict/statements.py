@@ -24,6 +24,7 @@ _LEADS = ("hedge", "lead", "guess")
 # A speech recogniser writes no full stops, so a fresh start ends a sentence too.
 _SENTENCE_END = re.compile(r"[.!](?=\s|$)|[。！？?\n]| (?=(?:okay|alright) (?:so|and|now|well) )")
 _CLAUSE_END = re.compile(r"[,;，；]|$")
+_CAPITALISED = re.compile(r" [A-Z][a-z]")
 _LONGEST_SYMPTOM = 5
 _REACH = 30
 """How many characters may lie between `it is` and the name it announces."""
@@ -89,32 +90,43 @@ def _announces(sentence: str, clause: list[Hit]) -> Force:
         return Force.FINAL
     if (
         any(hit.kind in ("advice", "spoken") for hit in clause)
-        or _follows(clause, ("hedge", "guess"), _ILLNESSES)
+        or _follows(clause, _LEADS, _ILLNESSES)
         or _follows(clause, ("order", "intent"), _REMEDIES)
         or _follows(clause, ("intent",), ("action",))
     ):
         return Force.VERDICT
     guesses = [hit for hit in clause if hit.kind == "guess"]
     guesses += _following(clause, ("modal",), ("link",), _REACH)
-    named = Force.HINT if _follows(clause, _LEADS, _ILLNESSES) else Force.NONE
-    return max([named, *(_guessed(sentence, hit) for hit in guesses)])
+    return max((_guessed(sentence, hit) for hit in guesses), default=Force.NONE)
 
 
 def _guessed(sentence: str, guess: Hit) -> Force:
     """What comes after "it could be": a symptom, a plain word, or else a diagnosis."""
-    words = words_of(_CLAUSE_END.split(sentence[guess.end : guess.end + 2 * _REACH], 1)[0])
+    rest = _CLAUSE_END.split(sentence[guess.end : guess.end + 2 * _REACH], maxsplit=1)[0]
+    words = words_of(rest)
     for at, word in enumerate(words):
-        if _starts_with_symptom(words[at:]):
-            return Force.RECAP
+        if end := _symptom_end(words, at):
+            # "Anxiety" with a capital, and "erythema multiforme", are names of diseases.
+            is_name = _CAPITALISED.match(rest) or word in wordings("diagnostic")
+            return (
+                Force.HINT
+                if is_name or any(map(_is_unknown, words[end : end + 1]))
+                else Force.RECAP
+            )
         if word in _plain_words() or (word == "to" and not at):
             break
-        if is_content(word) and (word,) not in cue_kinds():
+        if _is_unknown(word):
             return Force.HINT
     return Force.NONE
 
 
-def _starts_with_symptom(words: Words) -> bool:
-    return any(is_symptom(spell(words[:end])) for end in range(1, _LONGEST_SYMPTOM + 1))
+def _is_unknown(word: str) -> bool:
+    return is_content(word) and (word,) not in cue_kinds()
+
+
+def _symptom_end(words: Words, start: int) -> int | None:
+    ends = range(min(start + _LONGEST_SYMPTOM, len(words)), start, -1)
+    return next((end for end in ends if is_symptom(spell(words[start:end]))), None)
 
 
 @cache
