@@ -84,7 +84,7 @@ def cut(shared: Path) -> Iterator[Row]:
     )
     halved = sum(2 * kept <= whole for kept, whole in counts if whole)
     yield "interviews that lose half of them", f"{halved} of {len(texts)}"
-    halved = (read["characters_cut"] > read["text"].str.len_chars()).sum()
+    halved = len(read.filter(pl.col("characters_cut") > pl.col("text").str.len_chars()))
     yield "interviews that lose half their text", f"{halved} of {len(texts)}"
     visits = read_lines(shared / "samples/aci_bench.jsonl")[1::2]
     for title, words in (("announce their plan", PLAN), ("mention a prescription", "prescri")):

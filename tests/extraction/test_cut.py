@@ -33,6 +33,8 @@ def test_reported_symptoms_stay_and_the_verdict_goes():
         ),
         ("Doctor: It sounds like you're having chest pain.", "chest pain"),
         ("3 days of cough. Started on amoxicillin by GP. Now has vomiting.", "cough, vomiting"),
+        ("Patient: My impression is that I have a rash.\nDoctor: Any fever?", "rash, ?fever"),
+        ("Started on amoxicillin for fever.\nHPI: cough.", "cough"),
         ("HPI: cough.\nPlan: paracetamol for fever. She also reports a rash.", "cough, rash"),
         (f"{HISTORY}\nDoctor: I can hear some wheezing.", "cough, -fever, wheezing"),
         (f"{HISTORY}\nDoctor: Diaper rash, I'd say.\nPatient: So it is rash.", "cough, -fever"),
@@ -81,3 +83,18 @@ def test_a_complaint_stays_though_a_class_has_its_name(complaint, tmp_path):
     records = record_table({"label": label, "text": text, "training": True} for label, text in rows)
     read = Reader.fit(records, ExtractionSettings("auto", None)).read(records, tmp_path)
     assert read["text"].to_list() == [complaint] * 10 + [""]
+
+
+PIECES = (
+    "Doctor: |Patient: |Ann: |[doctor] |\n|\n|- |Plan: |PMH: |Dx: |Denies:|,|.|?|;|(-)|+|no|or|and|"
+    "if|any|none|my mother|fever|n/v|afebrile|chest|pain|gone|it may be|flu|n't|<br>|没有|发烧|sốt"
+)
+
+
+@seed(0)
+@settings(deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES.split("|")), max_size=25).map(" ".join))
+def test_any_text_gives_findings_with_a_quote_and_a_cue(text):
+    for found in as_trained(text)["findings"]:
+        assert found["quote"]
+        assert bool(found["cue"]) == (found["status"] != "present")

@@ -24,7 +24,8 @@ _DASHED = re.compile(r"[*_= \t\r]{0,8}(?:\n|$)| ?[-–—=] ")
 _NEEDS_NO_MARK = re.compile(r"(?i:[pfds]m?hx|pmh|hpc|hpi|ddx)|FH|DH|SH|PC")
 _MAY_HEAD = re.compile(r"[:：】\]\n–—=-]")
 _NEXT_ITEM = r"[ \t]*+(?:[-*•]|\d[.)]|(?i:mother|father|mum|mom|dad|sister|brother))"
-_BACKGROUND = re.compile(rf"[\W_]*+(?:[^\n]*+\n(?={_NEXT_ITEM}))*+[^\n]*")
+_SENTENCE = re.compile(r".*?(?:\. |。|$)")
+_LINES = re.compile(rf"[\W_]*+(?:[^\n]*+\n(?={_NEXT_ITEM}))*+[^\n]*")
 _PARAGRAPH = re.compile(r"(?s)[\W_]*+.*?(?:\n[ \t\r]*\n|$)")
 _LOOK_BACK = 12
 
@@ -44,13 +45,13 @@ def split_sections(text: str, turns: Sequence[Turn]) -> list[Section]:
     if not headings:
         return [Section("section", 0, 0, len(text))]
     openings = [turn.opening for turn in turns[1:]] if is_dialogue(turns) else []
-    sections, position = [], 0
+    sections, position, is_lined = [], 0, "\n" in text
     ends = [*(heading.start for heading in headings[1:]), len(text)]
     for heading, end in zip(headings, ends, strict=True):
         if (next_turn := bisect_right(openings, heading.start)) < len(openings):
             end = min(end, openings[next_turn])
         if heading.kind == "background":
-            end = _background_end(text, heading.end, end)
+            end = _background_end(text, heading.end, end, is_lined)
         if position < heading.start:
             sections.append(Section("section", position, position, heading.start))
         sections.append(Section(heading.kind, heading.start, heading.end, position := end))
@@ -67,9 +68,8 @@ def _headings(text: str, turns: Sequence[Turn]) -> Iterator[Hit]:
     if dialogue and not _has_more_than_turns(text, turns):
         return
     headings: list[Hit] = []
-    for hit in (
-        _search().find_unmasked(text) if text[:2].isupper() or _MAY_HEAD.search(text) else ()
-    ):
+    may_have_one = text[:2].isupper() or _MAY_HEAD.search(text)
+    for hit in _search().find_unmasked(text) if may_have_one else ():
         last = headings[-1].end if headings else 0
         if hit.end <= last:
             continue
@@ -96,13 +96,18 @@ def _is_set_off(text: str, start: int, hit: Hit, inline: bool) -> bool:
         stands_out = hit.kind in VERDICT_SECTIONS or text[hit.start : hit.end].isupper()
         return opens_line or (inline and (opens_sentence or stands_out))
     is_marked = _DASHED.match(text, hit.end) or _NEEDS_NO_MARK.fullmatch(text, hit.start, hit.end)
-    return opens_line and bool(is_marked)
+    is_bullet = text[start : hit.start].strip() in ("-", "*") and text[hit.start - 1] == " "
+    return opens_line and bool(is_marked) and not is_bullet
 
 
-def _background_end(text: str, start: int, end: int) -> int:
-    """After the heading's own line and any list under it, or after the paragraph below it."""
-    is_inline = re.match(r"[^\w\n]*\w", text[start : start + 30])
-    body = (_BACKGROUND if is_inline else _PARAGRAPH).match(text, start, end)
+def _background_end(text: str, start: int, end: int, is_lined: bool) -> int:
+    """After the paragraph below the heading, or its own line and any list under that. In a note
+    that is all one line, after its sentence."""
+    if not re.match(r"[^\w\n]*\w", text[start : start + 30]):
+        extent = _PARAGRAPH
+    else:
+        extent = _LINES if is_lined else _SENTENCE
+    body = extent.match(text, start, end)
     return body.end() if body else end
 
 

@@ -14,6 +14,7 @@ from spkgdiag.common.errors import InputError
 from spkgdiag.extraction.anonymity import Anonymiser
 from spkgdiag.extraction.lexicon import lexicon_with
 from spkgdiag.extraction.listed import ListReader, listed_names
+from spkgdiag.extraction.llm.cues import with_cues
 from spkgdiag.extraction.markup import plain_texts
 from spkgdiag.extraction.offline.extractor import OfflineExtractor
 from spkgdiag.extraction.offline.mining import mine_phrases
@@ -21,7 +22,7 @@ from spkgdiag.extraction.rarity import shareable_symptoms
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.extraction.verdict.complaints import named_complaints
 from spkgdiag.extraction.verdict.filter import VerdictFilter
-from spkgdiag.records.findings import flatten, regroup, vocabulary
+from spkgdiag.records.findings import vocabulary
 from spkgdiag.records.schema import FINDINGS
 from spkgdiag.records.sources import existing
 
@@ -166,20 +167,8 @@ class Reader:
         sent = _to_send(records["text"], texts).fill_null("").to_list()
         found = self._llm(cache_dir, **llm_options).extract(sent, records["id"].to_list())
         name = pl.field("symptom").replace({s: self.lists.name_for(s) for s in vocabulary(found)})
-        return self._with_cues(found.list.eval(pl.element().struct.with_fields(name)), texts)
-
-    def _with_cues(self, found: pl.Series, texts: pl.Series) -> pl.Series:
-        """A chat model gives no cue. It is the offline extractor's where that agrees, and
-        otherwise the quote."""
-        stated = flatten(found).drop("cue")
-        doubted = stated.filter(pl.col("status") != "present")["record"].unique()
-        if doubted.is_empty():
-            return found
-        ours = flatten(self._offline.extract(texts.gather(doubted)))
-        ours = ours.select("symptom", "status", "cue", record=doubted.gather(ours["record"]))
-        stated = stated.join(ours, ["record", "symptom", "status"], "left", maintain_order="left")
-        cue = pl.when(pl.col("status") != "present").then(pl.coalesce("cue", "quote"))
-        return regroup(stated.with_columns(cue=cue), len(found))
+        named = found.list.eval(pl.element().struct.with_fields(name))
+        return with_cues(named, texts, self._offline)
 
     @cached_property
     def lists(self) -> ListReader:

@@ -7,12 +7,14 @@ from functools import lru_cache
 from itertools import pairwise
 
 from spkgdiag.extraction.headings import is_heading
-from spkgdiag.extraction.lexicon import is_symptom
+from spkgdiag.extraction.lexicon import built_in_lexicon
 from spkgdiag.extraction.turns import TIME, Speaker, split_turns
+from spkgdiag.extraction.wordlist import cue_kinds
+from spkgdiag.extraction.words import words_of
 
 _NUMBERED = (
     r"(?i:speaker|spk|person|participant|voice|channel|说话人|发言人|người nói)"
-    r"[ _:-]?(?:\d{1,3}|[A-Za-z])\b|[Ss]\d"
+    r"(?:[ _:-]?\d{1,3}|[ _-][A-Z])\b|[Ss]\d(?=[:\]])"
 )
 _WORD = r"[^\W\d_a-z][^\W\d_]*+(?:['’-][^\W\d_]++)?\.?"
 _NAME = rf"{_WORD}(?:,? [^\W\d_]++(?:['’-][^\W\d_]++)?\.?){{0,3}}(?: \([^\W\d]{{2,12}}\))?"
@@ -51,14 +53,15 @@ def with_roles(text: str) -> str:
     labels = [label for label in _LABEL.finditer(text) if not _is_field(_name(label))]
     if all(label["name"] and _is_plain(label[0]) for label in labels):
         return text
-    roles = {name: _role(name) for name in map(_name, labels)}
+    is_tagged = any(label.lastgroup in ("number", "tag", "inline") for label in labels)
+    if is_tagged:
+        labels = [label for label in labels if not label["name"] or _role(label["name"])]
     ends = [*(label.start() for label in labels[1:]), len(text)]
-    said = [
-        (_name(label), text[label.end() : end]) for label, end in zip(labels, ends, strict=True)
-    ]
-    is_sure = all(roles.values()) or any(label["number"] for label in labels)
-    if not is_sure and not _is_conversation(said):
+    said = [(_name(at), text[at.end() : end]) for at, end in zip(labels, ends, strict=True)]
+    # "Surgeon: Lee" at the top of a note starts no conversation.
+    if not (is_tagged or _is_conversation(said)):
         return text
+    roles = {name: _role(name) for name, _ in said}
     doctors = {name for name, role in roles.items() if role == "doctor"}
     if len(roles) > 1 and not all(roles.values()):
         doctors |= _askers([turn for turn in said if not roles[turn[0]]], is_needed=not doctors)
@@ -94,9 +97,12 @@ def _role(name: str) -> Speaker | None:
 @lru_cache(maxsize=1024)
 def _is_field(name: str) -> bool:
     """Of a form or a note. A name in small letters is a speaker's only if it is a role."""
-    return not _role(name) and (
-        (name.isalpha() and name.islower()) or is_heading(name) or is_symptom(name)
-    )
+    if _role(name) or len(name) == 1:
+        return False
+    words = words_of(name)
+    is_clinical = built_in_lexicon().words.issuperset(words) or is_heading(name)
+    denies = any(cue_kinds().get((word,)) in ("denies", "no", "minus") for word in words)
+    return is_clinical or denies or (name.isalpha() and name.islower())
 
 
 def _is_conversation(said: list[tuple[str, str]]) -> bool:
@@ -104,6 +110,8 @@ def _is_conversation(said: list[tuple[str, str]]) -> bool:
     names = {name for name, _ in said}
     if {"S", "O"} & names or (len(names) > _MOST_UNREPEATED and 3 * len(names) > 2 * len(said)):
         return False
+    if {"doctor", "patient"} <= set(map(_role, names)) and len(names) == 2:
+        return True
     turns_needed = len(names) + 1 if any(map(_role, names)) else 2 * len(names)
     takes_turns = len(names) <= _MOST_UNREPEATED and len(said) >= turns_needed
     return any(

@@ -27,13 +27,16 @@ def answer(words: Words, clauses: list[Clause], names_one: bool) -> Reading | No
     for clause in clauses:
         if clause.mentions and (cue := clause.first(("only",))):
             return Reading("absent", cue)
-    reading, once, is_settled = None, None, False
+    reading: Reading | None = None
+    once, is_settled = None, False
     for clause in clauses[:_MOST_CLAUSES]:
         if clause.mentions or clause.ending == "question" or (names_one and clause.pieces):
             break
         if cue := clause.first(("it is gone",)):
             return Reading("absent", cue)
-        is_update = (once or reading) and "now" in clause.kinds and not is_han(words[clause.start])
+        is_update = (
+            bool(once or reading) and "now" in clause.kinds and not is_han(words[clause.start])
+        )
         if is_update and (cue := clause.first(("no", "denies"))):
             return Reading("absent", cue)
         if "other" in clause.kinds or is_settled:

@@ -9,6 +9,9 @@ from msgspec import Struct
 
 from spkgdiag.extraction.offline.pairing import Mention, Piece
 
+SHORT = 12
+"""So many words may hold a bare question or denial, and little else."""
+
 
 class Cue(Struct, gc=False):
     start: int

@@ -10,8 +10,9 @@ from spkgdiag.extraction.concepts import initials
 from spkgdiag.extraction.lexicon import Lexicon
 from spkgdiag.extraction.offline.answers import answer
 from spkgdiag.extraction.offline.carer import make_patient
+from spkgdiag.extraction.offline.claims import FROM_HEADING, Claim
 from spkgdiag.extraction.offline.clauses import Clause, Cue
-from spkgdiag.extraction.offline.context import FROM_HEADING, Claim, ContextReader
+from spkgdiag.extraction.offline.context import ContextReader
 from spkgdiag.extraction.offline.pairing import Mention, Topics
 from spkgdiag.extraction.offline.passages import Passage
 from spkgdiag.extraction.offline.questions import asks

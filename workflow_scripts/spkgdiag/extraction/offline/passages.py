@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from spkgdiag.extraction.headings import Section, split_sections
 from spkgdiag.extraction.lines import flowing, with_signs
-from spkgdiag.extraction.offline.context import Setting
+from spkgdiag.extraction.offline.claims import Setting
 from spkgdiag.extraction.turns import Turn, split_turns
 
 _SETTINGS: dict[str, Setting] = {"background": "background", "plan": "advice"}
@@ -30,12 +30,17 @@ def split_passages(original: str) -> list[Passage]:
         Passage(
             original[start:end],
             text[start:end],
-            turn.speaker == "doctor",
+            turn.speaker == "doctor" and is_spoken(turn, section),
             _SETTINGS.get(section.kind, "today"),
             original[section.start : section.body].strip(" \t*#_=-[【"),
         )
         for turn, section, start, end in overlaps(turns, sections)
     ]
+
+
+def is_spoken(turn: Turn, section: Section) -> bool:
+    """A heading ends a turn, as in a note that opens with "Doctor: Lee"."""
+    return turn.opening < turn.start >= section.body
 
 
 def overlaps(

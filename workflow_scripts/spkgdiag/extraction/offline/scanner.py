@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise
 from operator import attrgetter
 
 from spkgdiag.extraction.concepts import Wordings
@@ -10,6 +9,7 @@ from spkgdiag.extraction.lexicon import Lexicon
 from spkgdiag.extraction.offline.clauses import Clause, Cue
 from spkgdiag.extraction.offline.matcher import Matcher
 from spkgdiag.extraction.offline.pairing import Mention, Piece, Topics, pair_up
+from spkgdiag.extraction.offline.sharing import open_sites, share_qualities
 from spkgdiag.extraction.offline.signs import orient_signs
 from spkgdiag.extraction.offline.subjects import discount_informants
 from spkgdiag.extraction.wordlist import cue_kinds, shorthand
@@ -24,7 +24,6 @@ _CLAUSE_OPENERS = {"me", "self", "child", "pronoun", "has", "reports", "statemen
 _TWO_WAY = {"minus", "plus", "colon", "should", "other"}
 """What these cues mean depends on their neighbours."""
 _MOST_WORDS_BEFORE_QUALITY = 4
-_MOST_WORDS_OF_SITES = 4
 _ORDER = attrgetter("anchor", "start")
 
 
@@ -33,24 +32,12 @@ class Scanner:
         mined = {words: phrase for phrase in phrases if (words := words_of(phrase))}
         self._mined = Matcher(mined) if mined else None
         known, parts = lexicon.wordings, lexicon.wordings.parts()
-        openers, cues = {part[0] for part in parts}, _cues()
-        # A term that is only its two parts is left to pairing, which reads "back and chest pain".
-        terms = {
-            words: mined.get(words, name)  # A saved model's phrase may since have become a term.
-            for words, name in known.terms.items()
-            if (
-                words in parts
-                or words[0] not in openers
-                or not _is_a_pair(words, name, known, parts)
-            )
-            and (cues.get(words) != "ignore" or lexicon.given_name(spell(words)))
-        }
+        cues, terms = _cues(), _whole_terms(lexicon, parts)
+        # A saved model's phrase may since have become a term.
+        terms |= {words: phrase for words, phrase in mined.items() if words in terms}
         self._wordings = Wordings(terms, known.pairs, known.ordered)
-        self._subjects = {
-            *terms,
-            *(site for site, _ in known.pairs),
-            *(last for _, last in known.ordered),
-        }
+        sites = (site for site, _ in known.pairs)
+        self._subjects = {*terms, *sites, *(last for _, last in known.ordered)}
         meanings = {words: ("", words) for words in parts}
         for words, kind in cues.items():
             meanings[words] = kind, words if words in parts else ()
@@ -75,9 +62,9 @@ class Scanner:
             if sites and clause.pieces[0].start - clause.start > _MOST_WORDS_BEFORE_QUALITY:
                 sites = {}
             clause.mentions = pair_up(clause.pieces, self._wordings, sites)
-            carried = _open_sites(clause) if clause.ending == "comma" else {}
+            carried = open_sites(clause) if clause.ending == "comma" else {}
         if "," in words:
-            self._share_qualities(clauses)
+            share_qualities(clauses, self._wordings)
         for clause in clauses:
             if self._mined:
                 clause.mentions += _mined_in(clause, words, self._mined)
@@ -114,6 +101,8 @@ class Scanner:
                 # Chinese asks by repeating a word around its denial: 疼不疼.
                 if kind == "not" and words[start - 1 : start] == words[end : end + 1] != ():
                     kind = "ask"
+                elif kind == "ask" and "denies" in clause.kinds and words[start] == "any":
+                    continue
                 clause.cues.append(Cue(start, end, kind))
                 clause.kinds.add(kind)
             if piece:
@@ -129,44 +118,6 @@ class Scanner:
                 clause.cues.append(Cue(start, end, "built in"))
                 clause.kinds.add("built in")
 
-    def _share_qualities(self, clauses: list[Clause]) -> None:
-        """A site on its own takes the quality before the comma: "pain, chest", as triage desks
-        write it, and "changes in vision, hearing or smell"."""
-        quality: Piece | None = None
-        for before, clause in pairwise(clauses):
-            may_share = clause.pieces and not clause.mentions and before.ending == "comma"
-            if not (quality := _leading_quality(before, quality) if may_share else None):
-                continue
-            last = before.mentions[-1] if before.mentions else None
-            is_bare = (
-                clause.kinds <= {"or", "and"} and clause.end - clause.start <= _MOST_WORDS_OF_SITES
-            )
-            if not is_bare:
-                continue
-            for site in clause.pieces:
-                if name := self._wordings.pairs.get((site.words, quality.words)):
-                    start = (
-                        quality.start
-                        if site.start - quality.end <= _MOST_WORDS_OF_SITES
-                        else site.start
-                    )
-                    clause.mentions.append(Mention(start, site.end, name, site.start, site.words))
-            if clause.mentions and last and not last.site:
-                before.mentions.pop()
-
-
-def _leading_quality(clause: Clause, shared: Piece | None) -> Piece | None:
-    """The one that opens its last mention, or stands alone. A site passes on the `shared` one."""
-    if not clause.mentions:
-        return clause.pieces[0] if clause.pieces and clause.end - clause.start <= 2 else None
-    last = clause.mentions[-1]
-    if last.end < clause.end:
-        return None
-    own = (
-        piece for piece in clause.pieces if piece.start == last.start and piece.words != last.site
-    )
-    return next(own, shared if len(clause.pieces) == 1 else None)
-
 
 def _mark_inverted_condition(clause: Clause) -> None:
     """As in "should a fever develop"."""
@@ -177,14 +128,20 @@ def _mark_inverted_condition(clause: Clause) -> None:
             clause.kinds.add("if")
 
 
-def _is_a_pair(words: Words, name: str, known: Wordings, parts: set[Words]) -> bool:
-    for cut in range(1, len(words)):
-        if (
-            words[:cut] in parts
-            and known.joined(words[:cut], words[cut + (words[cut] == "of") :]) == name
-        ):
-            return True
-    return False
+def _whole_terms(lexicon: Lexicon, parts: set[Words]) -> dict[Words, str]:
+    """A term that is only its two parts is left to pairing, which reads "back and chest pain"."""
+    known, cues, openers = lexicon.wordings, _cues(), {part[0] for part in parts}
+
+    def is_a_pair(words: Words, name: str) -> bool:
+        halves = ((words[:at], words[at + (words[at] == "of") :]) for at in range(1, len(words)))
+        return any(known.joined(*two) == name for two in halves if two[0] in parts)
+
+    return {
+        words: name
+        for words, name in known.terms.items()
+        if words in parts or words[0] not in openers or not is_a_pair(words, name)
+        if cues.get(words) != "ignore" or lexicon.given_name(spell(words))
+    }
 
 
 def _mined_in(clause: Clause, words: Words, mined: Matcher[str]) -> Iterator[Mention]:
@@ -200,11 +157,6 @@ def _cut_at_and(clause: Clause, position: int) -> bool:
     clause.end, clause.ending = clause.cues.pop().start, "but"
     clause.kinds = {cue.kind for cue in clause.cues}
     return True
-
-
-def _open_sites(clause: Clause) -> Topics:
-    """The site that the next clause goes on about: "my eyes are red, itchy and watery"."""
-    return {m.site: None for m in clause.mentions if m.site and m.end == clause.end}
 
 
 @cache

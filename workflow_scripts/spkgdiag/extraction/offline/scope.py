@@ -1,11 +1,11 @@
-"""How far a denial or a doubt reaches within a sentence."""
+"""How far forwards a denial or a doubt reaches within a sentence."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from spkgdiag.extraction.offline.clauses import Clause, Cue
+from spkgdiag.extraction.offline.clauses import SHORT, Clause, Cue
 from spkgdiag.extraction.offline.lists import closed_lists, is_bare, is_item
 from spkgdiag.extraction.offline.pairing import Mention
 from spkgdiag.extraction.words import Words, is_han
@@ -21,17 +21,14 @@ SCOPES: dict[str, tuple[Status, int]] = {
     "unsure": ("uncertain", 8),
 }
 _DEFINITE = {"the", "my", "your", "his", "her", "this", "these", "cơn"}
-_AFTERWARDS: dict[str, Status] = {"gone": "absent", "this bad": "present", "unsure": "uncertain"}
-STATUS_CUES = {*SCOPES, *_AFTERWARDS, "built in", "nope"}
+STATUS_CUES = {*SCOPES, "gone", "this bad", "built in", "nope"}
 _ALWAYS_ENDING = {"only", "me", "self", "child", "statement"}
 _LONGEST_CHINESE_DENIAL = 5
 _WORDS_TO_OWN_VERB = {"has": 3, "reports": 1}
 _CIRCUMSTANCE = {"for", "after", "before", "during", "when", "while", "since", "khi"}
 _UNABLE = {"can't", "cannot", "couldn't", "unable", "not"}
 _LONGEST_FIRST_ITEM = 4
-_JOINING = {"and", "with"}
 _UNCHANGED = {"change", "changes", "increase", "worsening"}
-_SIGNS = {("−",), ("⊕",), ("+",)}
 _TERSE = {"no", "nil", "without", "−"}
 
 
@@ -53,9 +50,8 @@ class _Scope(Struct, gc=False):
         """In "doesn't have" the verb is the denial's own; further on it starts a new claim."""
         distance = cue.start - self.cue.end
         if SCOPES[self.cue.kind][0] != "absent":
-            return (
-                not chinese and cue.kind in ("me", "self") and distance > (self.cue.kind == "doubt")
-            )
+            own_subject = 1 if self.cue.kind == "doubt" else 0  # "Maybe I have a fever."
+            return not chinese and cue.kind in ("me", "self") and distance > own_subject
         embeds = self.cue.kind == "disbelief" or words[self.cue.end : self.cue.end + 1] == ("that",)
         if embeds and not self.used and cue.kind != "and":
             return False
@@ -74,7 +70,7 @@ class _Scope(Struct, gc=False):
         denied = words[self.cue.end : min(self.cue.end + 2, mention.start)]
         if not self.used and not _UNCHANGED.isdisjoint(denied):
             return True
-        if distance <= (self.cue.kind == "denies"):
+        if distance <= (1 if self.cue.kind == "denies" else 0):  # "I don't have the cough."
             return False
         return is_definite(mention, words) and words[mention.start - 2] not in ("or", "nor", "of")
 
@@ -140,18 +136,12 @@ def _read_clause(
         if cue.kind == "built in" and waiting:
             waiting.pop()
             readings.append(Reading("absent", cue))
-        elif words[cue.start] == "without" and not _UNABLE.isdisjoint(
-            words[max(cue.start - 8, clause.start) : cue.start]
-        ):
-            scope = None  # "I can't walk without pain."
-        elif (
-            cue.kind == "gone" and not readings and _denies_what_follows(words[cue.start : cue.end])
-        ):
+        elif _is_double_denial(cue, clause, words):
+            scope = None
+        elif cue.kind == "gone" and not readings and _denies_what_follows(cue, words):
             scope = _Scope(Cue(cue.start, cue.end, "no"), SCOPES["no"][1], cue.end)
         elif cue.kind in SCOPES:
-            reach = SCOPES[cue.kind][1]
-            is_long = chinese and cue.kind == "denies"
-            scope = _Scope(cue, _LONGEST_CHINESE_DENIAL if is_long else reach, cue.end)
+            scope = _Scope(cue, _reach(cue, words, chinese), cue.end)
         elif scope and cue.kind == "or" and (scope.used or scope.cue.kind == "denies"):
             scope.reached = cue.end
         elif scope and scope.is_ended_by(cue, words, chinese):
@@ -159,76 +149,26 @@ def _read_clause(
     return readings, scope
 
 
-def _denies_what_follows(cue: Words) -> bool:
+def _reach(cue: Cue, words: Words, chinese: bool) -> int:
+    if chinese and cue.kind == "denies":
+        return _LONGEST_CHINESE_DENIAL
+    return 0 if words[cue.start] == "non" else SCOPES[cue.kind][1]
+
+
+def _is_double_denial(cue: Cue, clause: Clause, words: Words) -> bool:
+    """As in "I can't walk without pain"."""
+    before = slice(max(cue.start - SHORT, clause.start), cue.start)
+    return words[cue.start] == "without" and not _UNABLE.isdisjoint(words[before])
+
+
+def _denies_what_follows(cue: Cue, words: Words) -> bool:
     """As "not felt" does, with no symptom before it. "Gone numb" does not."""
-    return any(word in ("not", "never", "resolved") or word.endswith("n't") for word in cue)
+    return any(
+        word in ("not", "never", "resolved") or word.endswith("n't")
+        for word in words[cue.start : cue.end]
+    )
 
 
 def _comes_first(mention: Mention, cue: Cue) -> bool:
     is_its_own = mention.anchor == cue.start and cue.kind in ("not", "built in")
     return mention.anchor <= cue.start and not is_its_own
-
-
-def read_backwards(
-    sentence: Sequence[Clause], at: int, words: Words
-) -> Iterator[tuple[Mention, Reading]]:
-    """What the cues in this clause make of mentions before them: "the fever is gone", "Fever: no",
-    "咳嗽没有"."""
-    clause = sentence[at]
-    chinese, mentions, count = is_han(words[clause.start]), clause.mentions, 0
-    done = 0
-    for cue in clause.cues:
-        while count < len(mentions) and mentions[count].end <= cue.start:
-            count += 1
-        # In "pain and negative swabs" it is about something else.
-        if not count or not _JOINING.isdisjoint(
-            words[max(mentions[count - 1].end, cue.start - 4) : cue.start]
-        ):
-            continue
-        if chinese and count < len(mentions):
-            continue
-        if status := _said_afterwards(cue, mentions[count - 1], clause, chinese):
-            for mention in _list_up_to(sentence, at, range(done, count), words):
-                yield mention, Reading(status, cue)
-            done = count
-
-
-def _said_afterwards(cue: Cue, mention: Mention, clause: Clause, chinese: bool) -> Status | None:
-    gap, closes = cue.start - mention.end, cue.end == clause.end
-    if cue.kind == "doubt" and closes and (chinese or gap <= 2):
-        return "uncertain"
-    # A verb may be further off: "pain on exertion was not reported".
-    if gap > (2 if chinese or cue.end - cue.start == 1 else 4):
-        return None
-    if cue.kind in _AFTERWARDS:
-        return _AFTERWARDS[cue.kind]
-    if closes and gap <= 2 and (cue.kind in SCOPES or (cue.kind == "nope" and not chinese)):
-        return SCOPES[cue.kind][0] if cue.kind in SCOPES else "absent"
-    return None
-
-
-def _list_up_to(
-    sentence: Sequence[Clause], at: int, among: range, words: Words
-) -> Iterator[Mention]:
-    """The last `among` the mentions, and those listed with it: "fever, cough and rash are gone"."""
-    clause = sentence[at]
-    mentions, count = clause.mentions, among.stop
-    yield mentions[count - 1]
-    if mentions[0].start - clause.start > 1 or "colon" in clause.kinds:
-        return
-    for earlier in range(count - 2, among.start - 1, -1):
-        between = words[mentions[earlier].end : mentions[earlier + 1].start]
-        is_joined = len(between) <= 3 and ("and" in between or "or" in between)
-        if (len(between) > 1 and not is_joined) or between in _SIGNS:
-            return
-        yield mentions[earlier]
-    if not (among.start or is_han(words[clause.start])) and not clause.kinds.isdisjoint(
-        ("and", "or")
-    ):
-        while at and sentence[at - 1].ending == "comma" and _is_listed(sentence[at - 1]):
-            at -= 1
-            yield from sentence[at].mentions
-
-
-def _is_listed(clause: Clause) -> bool:
-    return not clause.kinds and clause.end - clause.start <= 4

@@ -7,15 +7,16 @@ from itertools import groupby, zip_longest
 from spkgdiag.extraction.headings import VERDICT_SECTIONS
 from spkgdiag.extraction.lexicon import is_symptom
 from spkgdiag.extraction.lines import flowing, with_signs
-from spkgdiag.extraction.offline.context import Setting
+from spkgdiag.extraction.offline.claims import Setting
 from spkgdiag.extraction.offline.extractor import OfflineExtractor
 from spkgdiag.extraction.offline.passages import Passage
 from spkgdiag.extraction.search import Hit, fold
-from spkgdiag.extraction.verdict.locate import Stretch, mark_verdict, weigh
+from spkgdiag.extraction.verdict.locate import mark_verdict
 from spkgdiag.extraction.verdict.names import DiseaseNames
 from spkgdiag.extraction.verdict.phrases import built_in_search, wordings
 from spkgdiag.extraction.verdict.reports import reported_lines
 from spkgdiag.extraction.verdict.statements import CUES, Force
+from spkgdiag.extraction.verdict.stretches import Stretch, weigh
 from spkgdiag.extraction.wordlist import cue_kinds
 from spkgdiag.extraction.words import words_of
 
