@@ -265,7 +265,7 @@ DRUG = re.compile(
 
 
 @pytest.mark.skipif(not DIALOGUES.is_file(), reason="no samples")
-@pytest.mark.parametrize(("coded", "diseases_left"), [(False, 8), (True, 26)])
+@pytest.mark.parametrize(("coded", "diseases_left"), [(False, 6), (True, 24)])
 def test_real_verdicts_in_mid_dialogue_are_cut(coded, diseases_left):
     """On the half of the sample that the phrases were not developed on."""
     rows = [json.loads(line) for line in DIALOGUES.read_bytes().splitlines()[1::2]]

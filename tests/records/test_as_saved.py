@@ -172,7 +172,7 @@ def test_a_folder_s_word_files_are_read_and_other_kinds_are_told(save, tmp_path)
     dataset = read_unlabelled(tmp_path / "talks")
     expected = ["I have a rash", "Doctor: What is wrong?\nPatient: I cough."]
     assert dataset.records["text"].to_list() == expected
-    assert dataset.notes[0].endswith("no transcripts: 1 .pdf")
+    assert dataset.notes[0].endswith("other files: 1 .pdf")
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,7 @@ def test_a_folder_s_segments_are_not_taken_for_its_labels(tmp_path):
     for name, content in FILES.items():
         (tmp_path / name).write_bytes(content.replace("rash", name).encode())
     (tmp_path / "d.txt").write_text("A cough.")
+    (tmp_path / "d.vtt").write_text(FILES["a.vtt"])
     labels = [{"file": name, "label": label} for name, label in zip("abcd", "xxyy", strict=True)]
     (tmp_path / "labels.json").write_text(json.dumps(labels))
     assert read_dataset(DatasetSettings(tmp_path)).records["text"].str.len_chars().min() == 8

@@ -50,13 +50,25 @@ def is_transcript_file(path: Path) -> bool:
 
 
 def transcripts(folder: Path) -> list[Path]:
-    if found := list(filter(is_transcript_file, _visible(folder, folder.rglob("*")))):
-        return found
-    raise InputError(f"{folder} holds no transcripts. Save each as a .txt file, or name a table.")
+    """A speech recogniser saves one recording in several formats. The plainest is read."""
+    files = list(filter(is_transcript_file, _visible(folder, folder.rglob("*"))))
+    if not files:
+        raise InputError(
+            f"{folder} holds no transcripts. Save each as a .txt file, or name a table."
+        )
+    plainest: dict[Path, int] = {}
+    for file in sorted(files, key=_rank):
+        plainest.setdefault(unpacked(file).with_suffix(""), _rank(file))
+    return [file for file in files if _rank(file) == plainest[unpacked(file).with_suffix("")]]
+
+
+def _rank(file: Path) -> int:
+    timed = (*SUBTITLES, ".json")
+    return 1 + timed.index(suffix_of(file)) if suffix_of(file) in timed else 0
 
 
 def other_files(folder: Path) -> list[Path]:
-    return [path for path in _visible(folder, folder.rglob("*")) if not is_transcript_file(path)]
+    return sorted({*_visible(folder, folder.rglob("*"))}.difference(transcripts(folder)))
 
 
 def label_table(folder: Path, name: str | None) -> Path:

@@ -119,4 +119,4 @@ def _skipped(files: Sequence[Path]) -> list[str]:
     """By kind, as a file's name can be a patient's."""
     kinds = Counter(file.suffix.lower() or "other" for file in files)
     tally = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
-    return [f"skipped files that are no transcripts: {tally}"] if kinds else []
+    return [f"skipped other files: {tally}"] if kinds else []
