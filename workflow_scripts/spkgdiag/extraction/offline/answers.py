@@ -19,6 +19,7 @@ _ANSWERS: dict[str, Status] = {
     "yes": "present",
     "has": "present",
     "me": "present",
+    "statement": "present",
 }
 
 
@@ -63,5 +64,6 @@ def _short_answer(clause: Clause, words: Words) -> Reading | None:
         for cue in reversed(clause.cues)
         if cue.start - clause.start <= _MOST_WORDS_AROUND
         and (cue.kind in _OPENING_ANSWERS or clause.end - cue.end <= around)
+        and (cue.kind != "statement" or cue.end == clause.end)  # "It is."
     }
     return next((Reading(status, said[status]) for status in _BY_PRIORITY if status in said), None)

@@ -78,7 +78,8 @@ class ContextReader:
             state.enter(clause)
             if state.condition:
                 closed = closed or closed_lists(sentence)
-                state.condition = state.condition if closed[at] or is_item(clause, False) else None
+                goes_on = closed[at] or state.words[clause.start] == "or" or is_item(clause, False)
+                state.condition = state.condition if goes_on else None
             if clause.mentions and not state.past:
                 question = question_in(clause, state)
                 claims += self._read_clause(clause, readings, question, state)

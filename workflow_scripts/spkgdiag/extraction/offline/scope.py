@@ -139,7 +139,8 @@ def _read_clause(
         elif _is_double_denial(cue, clause, words):
             scope = None
         elif cue.kind == "gone" and not readings and _denies_what_follows(cue, words):
-            scope = _Scope(Cue(cue.start, cue.end, "no"), SCOPES["no"][1], cue.end)
+            kind = "not" if words[cue.end - 1] == "resolved" else "denies"
+            scope = _Scope(Cue(cue.start, cue.end, kind), SCOPES[kind][1], cue.end)
         elif cue.kind in SCOPES:
             scope = _Scope(cue, _reach(cue, words, chinese), cue.end)
         elif scope and cue.kind == "or" and (scope.used or scope.cue.kind == "denies"):
