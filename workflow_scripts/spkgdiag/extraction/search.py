@@ -32,29 +32,37 @@ class PhraseSearch:
     """Phrases match whole words. `*` frees an end; `^` and `$` tie it to a clause's edge."""
 
     def __init__(self, phrases: Iterable[tuple[str, str]]) -> None:
-        by_wording: dict[str, list[_Phrase]] = {}
-        for kind, phrase in dict.fromkeys(phrases):
-            wording = fold(phrase.strip("^$*"))
-            opens = phrase[0] != "*" and _is_letter(wording[0])
-            closes = phrase[-1] != "*" and _is_letter(wording[-1])
-            meaning = _Phrase(kind, opens, closes, phrase[0] == "^", phrase[-1] == "$")
-            by_wording.setdefault(wording, []).append(meaning)
-        self._phrases = list(by_wording.values())
-        self._automaton = AhoCorasick(list(by_wording))
+        self._listed = list(phrases)
+        self._indexes: dict[bool, tuple[AhoCorasick, list[list[_Phrase]]]] = {}
 
     def find(self, text: str) -> list[Hit]:
         folded, offsets = _fold_with_offsets(text)
-        matches = self._automaton.find_matches_as_indexes(folded, overlapping=True)
+        # English needs only part of the index, and a single prediction waits for it.
+        if (is_ascii := folded.isascii()) not in self._indexes:
+            listed = (pair for pair in self._listed if not is_ascii or pair[1].isascii())
+            self._indexes[is_ascii] = _index(listed)
+        automaton, phrases = self._indexes[is_ascii]
         return [
             Hit(offsets[start], offsets[end], phrase.kind)
-            for index, start, end in matches
-            for phrase in self._phrases[index]
+            for index, start, end in automaton.find_matches_as_indexes(folded, overlapping=True)
+            for phrase in phrases[index]
             if _fits(phrase, folded, start, end)
         ]
 
     def find_unmasked(self, text: str) -> list[Hit]:
         """Hits in order, the longest first, but for those inside a `harmless` one."""
         return outside(self.find(text), "harmless")
+
+
+def _index(phrases: Iterable[tuple[str, str]]) -> tuple[AhoCorasick, list[list[_Phrase]]]:
+    by_wording: dict[str, list[_Phrase]] = {}
+    for kind, phrase in dict.fromkeys(phrases):
+        wording = fold(phrase.strip("^$*"))
+        opens = phrase[0] != "*" and _is_letter(wording[0])
+        closes = phrase[-1] != "*" and _is_letter(wording[-1])
+        meaning = _Phrase(kind, opens, closes, phrase[0] == "^", phrase[-1] == "$")
+        by_wording.setdefault(wording, []).append(meaning)
+    return AhoCorasick(list(by_wording)), list(by_wording.values())
 
 
 def outside(hits: Iterable[Hit], kind: str) -> list[Hit]:

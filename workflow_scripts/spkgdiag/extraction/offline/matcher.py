@@ -9,8 +9,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 from spkgdiag.extraction.words import Words
 
 T = TypeVar("T")
-_CODES = range(0x21, 0xD800), range(0xE000, 0x110000)
-"""The shortest in UTF-8 come first. A space stands for any unknown word."""
+_FIRST_CODE = 0xE000  # Past the surrogates.
 
 
 class Matcher(Generic[T]):
@@ -18,7 +17,7 @@ class Matcher(Generic[T]):
 
     def __init__(self, phrases: Mapping[Words, T]) -> None:
         known = dict.fromkeys(chain.from_iterable(phrases))
-        self._codes = dict(zip(known, map(chr, chain(*_CODES)), strict=False))
+        self._codes = {word: chr(code) for code, word in enumerate(known, _FIRST_CODE)}
         # People type "dont" and "ive", but "ill" and "were" are words of their own.
         for word, code in list(self._codes.items()):
             if word.endswith(("n't", "'ve")) or word == "i'm":
