@@ -60,6 +60,6 @@ def test_extract_as_trained_shows_what_a_model_would_be_given(tmp_path):
         ("rash", "absent", "No", "HP:0000988"),
         ("cough", "present", None, "HP:0012735"),
     ]
-    assert "cut the verdict from 1 of 1 texts" in run.stderr
+    assert "cut the verdict from 1 of 1 text:" in run.stderr
     (tmp_path / "again.jsonl").write_text(json.dumps({"findings": record["findings"]}))
     assert read_unlabelled(tmp_path / "again.jsonl").records["findings"].list.len()[0] == 2

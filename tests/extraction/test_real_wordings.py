@@ -74,6 +74,7 @@ def test_the_cue_is_the_text_s_own_words(text, cue):
         ("Seizures in the past. A cough in the past 3 days.", "cough"),
         ("He has not experienced fever, chills, cough.", "-fever, -chills, -cough"),
         ("D: Is it itchy?\nP: It is.", "itching"),
+        ("38.5 --> 39.2 overnight\nCough", "cough"),
         ("Mother denies fever.", "-fever"),
         ("No change in vision. No change in her cough.", "-visual disturbances, cough"),
         ("Swollen ankles and painful knees.", "leg swelling, knee pain"),

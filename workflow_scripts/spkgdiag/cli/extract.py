@@ -29,7 +29,6 @@ def extract(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count LLM requests.")] = False,
 ) -> None:
     """Print each record's findings as JSON Lines. Trains nothing."""
-    from spkgdiag.extraction.lexicon import code_of
     from spkgdiag.extraction.reader import Reader, read_lexicon
     from spkgdiag.records.user_files import read_unlabelled
     from spkgdiag.reporting.cut import Cut
@@ -54,7 +53,7 @@ def extract(
         read = read.select("id", "findings", kept_text="text")
     else:
         read = records.select("id", reader.extract(records, config.cache_dir))
-    code = cache(code_of)
+    code = cache(reader.code_of)
     for row in read.iter_rows(named=True):
         for found in row["findings"]:
             found["code"] = code(found["symptom"])

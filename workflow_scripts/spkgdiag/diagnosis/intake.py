@@ -12,7 +12,6 @@ import polars as pl
 from spkgdiag.common.errors import InputError
 from spkgdiag.diagnosis.answers import Finding
 from spkgdiag.diagnosis.extras import Extras
-from spkgdiag.extraction.lexicon import code_of
 from spkgdiag.extraction.llm.settings import NotCachedError
 from spkgdiag.extraction.reader import Reader
 from spkgdiag.models.past import Past
@@ -63,7 +62,7 @@ class Intake:
 
     def understood(self, records: pl.DataFrame) -> list[list[Finding]]:
         findings: list[list[Finding]] = [[] for _ in range(len(records))]
-        known, like, code = self.past.numbers, cache(self._like), cache(code_of)
+        known, like, code = self.past.numbers, cache(self._like), cache(self.reader.code_of)
         has_text = records["text"].is_not_null().to_list()
         for record, symptom, status, source, quote, cue in flatten(records["findings"]).rows():
             if has_text[record] and symptom in self.past.mined:

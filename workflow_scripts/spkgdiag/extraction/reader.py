@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ import polars as pl
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.extraction.anonymity import Anonymiser
-from spkgdiag.extraction.lexicon import lexicon_with
+from spkgdiag.extraction.lexicon import code_of, lexicon_with
 from spkgdiag.extraction.listed import ListReader, listed_names
 from spkgdiag.extraction.llm.cues import with_cues
 from spkgdiag.extraction.markup import plain_texts
@@ -47,6 +47,8 @@ class Reader:
     """Mined from the training text."""
     complaints: Sequence[str] = ()
     """Those of `diseases` that are mostly what patients of other classes came with."""
+    codes: Mapping[str, str | None] = field(default_factory=dict)
+    """Of `names`, so that a list of them is answered without reading the ontology."""
 
     @classmethod
     def fit(
@@ -77,11 +79,15 @@ class Reader:
         other_names = (name for pair in (aliases or {}).items() for name in (pair[0], *pair[1]))
         diseases = sorted({*training["label"].drop_nulls(), *other_names})
         listed, complaints = listed_names(training, lexicon), named_complaints(training)
-        return cls(settings, lexicon, listed, diseases, complaints=complaints)
+        codes = {name: code_of(name) for name in (*lexicon, *listed)}
+        return cls(settings, lexicon, listed, diseases, (), complaints, codes)
 
     @property
     def names(self) -> list[str]:
         return [*self.lexicon, *self.annotated]
+
+    def code_of(self, symptom: str) -> str | None:
+        return self.codes[symptom] if symptom in self.codes else code_of(symptom)
 
     @property
     def reads_text(self) -> pl.Expr:

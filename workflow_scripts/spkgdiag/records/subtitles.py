@@ -9,11 +9,12 @@ MALFORMED = (
     "a subtitle is not a line of times with its words below and an empty line above. "
     "Mend it, or export the transcript again."
 )
-_TIME = r"\d[\d:.,]{2,12}s?"
+_TIME = r"\d+:\d[\d:.,]{1,10}"
+_SECONDS = rf"(?:{_TIME}|\d+\.\d+s)"
 _TIMING = rf"{_TIME} *--> *{_TIME}|\d:[\d:.]{{9}},\d:[\d:.]{{9}}"
 _FORMATS = re.compile(
     rf"\s*+(?:(?P<vtt>WEBVTT)|(?P<srt>\d+\s+{_TIME} *-->)|(?P<sbv>\d:[\d:.]{{9}},\d:)"
-    rf"|(?P<cues>{_TIME} *-->)|(?P<printed>\[{_TIME} *-+>? *{_TIME}\]))"
+    rf"|(?P<cues>{_TIME}[.,]\d{{3}} *-->)|(?P<printed>\[{_SECONDS} *-+>? *{_SECONDS}\]))"
 )
 _CUE = re.compile(rf"^(?:{_TIMING}).*\n[^\S\n]*\S", re.MULTILINE)
 _VOICE = re.compile(r"<v(?:\.\S+)? ([^<>\n]+)>\s*")
@@ -36,11 +37,9 @@ def subtitle_turns(text: str) -> str | None:
         return _turns(re.sub(r"(?m)^\s*\[\d[^\]\n]*\]", "", text).splitlines())
     voiced = _VOICE.sub(r"\1: ", re.sub(r"</v> ?(?=<v)", "\n", text.strip()))
     lines = [line.strip() for line in voiced.splitlines()]
-    if kind == "cues":
-        kind, lines = (
-            "vtt",
-            ["WEBVTT", "", *(re.sub(r"(?<=:\d\d),(?=\d{3})", ".", line) for line in lines)],
-        )
+    if kind == "cues":  # Copied from a file, without its first lines.
+        kind = "vtt"
+        lines = ["WEBVTT", "", *(re.sub(r"(?<=:\d\d),(?=\d{3})", ".", line) for line in lines)]
     try:
         captions = webvtt.from_buffer(lines, kind).captions
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError):

@@ -18,9 +18,7 @@ class Cut(NamedTuple):
         return cls(int((lost > 0).sum()), kept.count(), int(lost.sum()) / max(whole, 1))
 
     def __str__(self) -> str:
+        texts = f"{self.texts:,} text{'s' * (self.texts != 1)}"
         if not self.records:
-            return f"found no verdict to cut in {self.texts:,} texts"
-        return (
-            f"cut the verdict from {self.records:,} of {self.texts:,} texts, "
-            f"which is {self.share:.1%} of all the text"
-        )
+            return f"found no verdict to cut in {texts}"
+        return f"cut the verdict from {self.records:,} of {texts}: {self.share:.1%} of all the text"
