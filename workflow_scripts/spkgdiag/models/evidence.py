@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from spkgdiag.common.arrays import Mask
-from spkgdiag.extraction.offline.unread import affirmed_spans
+from spkgdiag.extraction.offline.affirmed import affirmed_spans
 from spkgdiag.extraction.wordlist import is_content
-from spkgdiag.extraction.words import is_han, words_of
+from spkgdiag.extraction.words import is_han
 from spkgdiag.models.cases import Cases
 from spkgdiag.models.tokens import TokenSpace
 from spkgdiag.records.marks import ASKED, PRESENT, UNCERTAIN, owners
@@ -25,17 +25,15 @@ def has_evidence(records: pl.DataFrame, cases: Cases, tokens: TokenSpace) -> Mas
         extras, text = records["extras"][record], records["text"][record]
         terms = [
             *(f"extra:{pair}" for pair in ([] if extras is None else extras)),
-            *_affirmed_terms(text or "", records["findings"][record]),
+            *_affirmed_terms(text or ""),
         ]
         found[record] = any(term in tokens for term in terms)
     return found
 
 
-def _affirmed_terms(text: str, findings: pl.Series) -> Iterator[str]:
-    """The model may know the words of a symptom that it doesn't. A Chinese character says too
-    little alone."""
-    quotes = (f["quote"] for f in findings if text and f["quote"] and f["status"] == "present")
-    for words in (*affirmed_spans(text), *map(words_of, quotes)):
+def _affirmed_terms(text: str) -> Iterator[str]:
+    """A Chinese character says too little alone."""
+    for words in affirmed_spans(text):
         yield from (f"word:{word}" for word in words if is_content(word) and len(word) > 1)
         for first, second in pairwise(words):
             if is_han(first) and is_content(first) and is_content(second):

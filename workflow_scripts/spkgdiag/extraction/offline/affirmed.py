@@ -1,11 +1,10 @@
-"""The words of a text that the lexicon and the cues leave unread."""
+"""The words of a text that the patient affirms, whether or not the lexicon reads them."""
 
 from collections.abc import Iterator
 from functools import cache
 
-from spkgdiag.extraction.lexicon import built_in_lexicon
+from spkgdiag.extraction.offline.extractor import OfflineExtractor
 from spkgdiag.extraction.offline.passages import split_passages
-from spkgdiag.extraction.offline.scanner import Scanner
 from spkgdiag.extraction.words import Words, words_of
 
 _NOT_AFFIRMED = {
@@ -24,12 +23,15 @@ _NOT_AFFIRMED = {
 
 
 def affirmed_spans(text: str) -> Iterator[Words]:
-    """Unread words that the patient says of themselves, in no sentence that denies or supposes."""
+    """Unread words that the patient says of themselves, in no sentence that denies or supposes.
+    Also those of present symptoms, which a model may know though it lacks the symptom."""
+    found = _extractor().read(text)
+    yield from (words_of(quote) for _, status, _, quote, _ in found if status == "present")
     for passage in split_passages(text):
         if passage.doctor or passage.setting != "today":
             continue
         words, is_affirmed = words_of(passage.text), True
-        for clause in _scanner().clauses(words, {}):
+        for clause in _extractor().scanner.clauses(words, {}):
             is_affirmed &= clause.kinds.isdisjoint(_NOT_AFFIRMED)
             if is_affirmed:
                 yield from (words[start:end] for start, end in clause.unread_spans())
@@ -37,5 +39,5 @@ def affirmed_spans(text: str) -> Iterator[Words]:
 
 
 @cache
-def _scanner() -> Scanner:
-    return Scanner(built_in_lexicon())
+def _extractor() -> OfflineExtractor:
+    return OfflineExtractor()
