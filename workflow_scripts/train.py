@@ -32,7 +32,7 @@ def main(
         load_arrays(subgraphs)["members"],
     )
     where, folder = resolve_device(device), weights.with_name("checkpoints")
-    job = job_digest(Path(__file__), [findings, embeddings, subgraphs], (recipe, seeds, where))
+    job = job_digest([Path(__file__)], [findings, embeddings, subgraphs], (recipe, seeds, where))
     checkpoints = Checkpoints(folder / job, checkpoint_seconds)
     trained = train_classifier(*graph, recipe, seeds, where, threads, checkpoints=checkpoints)
     trained.save(classifier, weights)

@@ -11,19 +11,23 @@ from pathlib import Path
 from pydantic import validate_call
 
 from spkgdiag.common.errors import InputError
+from spkgdiag.common.plugins import load_plugins
 from spkgdiag.common.terminal import ERROR_MARK, PrintableFormatter
 
 logger = logging.getLogger("spkgdiag")
 
 
-def run(main: Callable[..., None]) -> None:
-    """Call `main` with the arguments it names, out of the JSON that `wiring` passed."""
+def run(*steps: Callable[..., None]) -> None:
+    """Call the step that the rule names, with the arguments it asks for out of those that
+    `wiring` passed."""
     arguments, log = sys.argv[1:]
     offered = json.loads(arguments)
+    main = {step.__name__: step for step in steps}[offered["step"]]
     wanted = inspect.signature(main).parameters
     log_file = _start_logging(Path(log))
     started = time.monotonic()
     try:
+        load_plugins(map(Path, offered["plugins"]))
         validate_call(main)(**{name: offered[name] for name in wanted if name in offered})
     except (InputError, OSError) as error:
         # To the log, which the workflow shows last, and once however many jobs meet the error.

@@ -3,22 +3,22 @@ dates of files."""
 
 import ast
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 from spkgdiag.common.digests import content_digest
-
-PACKAGE = Path(__file__).resolve().parents[1]
+from spkgdiag.common.plugins import PACKAGE
 
 _digest = cache(content_digest)
 
 
-def code_digest(script: Path) -> str:
-    """Changes with the content of the script, the modules it uses, and data beside those."""
-    modules = modules_used(script)
+@cache
+def code_digest(*scripts: Path) -> str:
+    """Changes with the content of the scripts, the modules they use, and data beside those."""
+    modules = {module for script in scripts for module in modules_used(script)}
     data = {file for module in modules for file in _data_files(module.parent)}
-    digests = sorted(_digest(file) for file in {script, *modules, *data})
+    digests = sorted(_digest(file) for file in {*scripts, *modules, *data})
     return hashlib.sha256("".join(digests).encode()).hexdigest()
 
 
@@ -36,9 +36,9 @@ def history_marker() -> Path:
     return marker
 
 
-def job_digest(script: Path, inputs: Iterable[Path], settings: object) -> str:
+def job_digest(scripts: Iterable[Path], inputs: Iterable[Path], settings: object) -> str:
     """Changes with a job's code, its inputs' content and its settings."""
-    parts = code_digest(script), settings, files_digest(inputs)
+    parts = code_digest(*scripts), settings, files_digest(inputs)
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
 
@@ -55,7 +55,7 @@ def modules_used(script: Path) -> set[Path]:
 def _imports(file: Path) -> set[Path]:
     """The library's modules that a file imports, at its top or inside a function."""
     names = []
-    for node in ast.walk(ast.parse(file.read_bytes(), file)):
+    for node in _statements(ast.parse(file.read_bytes(), file)):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
@@ -63,6 +63,15 @@ def _imports(file: Path) -> set[Path]:
     ours = (name.split(".") for name in names if name.startswith(f"{PACKAGE.name}."))
     paths = (PACKAGE.parent.joinpath(*parts).with_suffix(".py") for parts in ours)
     return {path for path in paths if path.is_file()}
+
+
+def _statements(parent: ast.AST) -> Iterator[ast.AST]:
+    """Those that can run, at any depth."""
+    for node in ast.iter_child_nodes(parent):
+        is_for_types = isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING"
+        if not (isinstance(node, ast.expr) or is_for_types):
+            yield node
+            yield from _statements(node)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
 from typing import Any
@@ -19,13 +19,21 @@ class Jobs:
     untracked: dict[str, Any]
     """Settings that change no result, and so rerun nothing."""
 
-    def params(self, script: str, **settings: Any) -> dict[str, str | Callable[..., str]]:
+    def params(
+        self, step: str, uses: Callable[[Any], Iterable[Path]] = lambda _: (), **settings: Any
+    ) -> dict[str, Callable[..., str]]:
         """A rule's params. The job reruns when its `settings` or its `code` change.
 
-        A setting may be a function of the wildcards. The script's `main` is passed, by name,
-        those of the settings, inputs, outputs and wildcards that it asks for.
+        `step` is "script.function", or "script" for its `main`. The function is passed, by name,
+        those of the settings, inputs, outputs and wildcards that it asks for. A setting may be a
+        function of the wildcards. `uses` gives the files of the methods, layers, extractors or
+        benchmarks that the job looks up by key.
         """
+        script, _, function = step.partition(".")
         path = self.scripts / f"{script}.py"
+
+        def code(wildcards: Any) -> str:
+            return code_digest(path, *uses(wildcards))
 
         def chosen(wildcards: Any) -> dict[str, Any]:
             return {k: v(wildcards) if callable(v) else v for k, v in settings.items()}
@@ -36,10 +44,11 @@ class Jobs:
         # Snakemake doesn't track a param that takes `input`, so moving the checkout is free.
         def command(wildcards: Any, input: Any, output: Any, threads: int) -> str:
             named = {**dict(wildcards.items()), **dict(input.items()), **dict(output.items())}
-            arguments = _json({**self.untracked, **named, **chosen(wildcards), "threads": threads})
+            named |= {"step": function or "main", "plugins": uses(wildcards), "threads": threads}
+            arguments = _json({**self.untracked, **named, **chosen(wildcards)})
             return shlex.join([self.python, str(path), arguments])
 
-        return {"settings": tracked, "code": code_digest(path), "command": command}
+        return {"settings": tracked, "code": code, "command": command}
 
 
 def _compared(value: Any) -> Any:
