@@ -23,6 +23,7 @@ for dataset_config in dataset_configs():
 
 
 include: "rules/common.smk"
+include: "rules/methods.smk"
 include: "rules/targets.smk"
 include: "rules/ingest.smk"
 include: "rules/extract.smk"

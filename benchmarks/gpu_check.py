@@ -23,12 +23,12 @@ from hospital import CLASSES, Hospital
 from spkgdiag.common.device import resolve_device
 from spkgdiag.graph.dense_search import DenseSearch
 from spkgdiag.graph.index import patient_vectors
-from spkgdiag.models.ensemble import Ensemble
-from spkgdiag.models.inputs import GatheredInputs
-from spkgdiag.models.network import Network
-from spkgdiag.models.patient_graph import PatientGraph, Patients
-from spkgdiag.models.recipes import Recipe
-from spkgdiag.models.training import Trainer
+from spkgdiag.graph.patient_graph import PatientGraph, Patients
+from spkgdiag.nn.ensemble import Ensemble
+from spkgdiag.nn.inputs import GatheredInputs
+from spkgdiag.nn.network import Network
+from spkgdiag.nn.recipes import Recipe
+from spkgdiag.nn.trainer import Trainer
 
 T = TypeVar("T")
 SEEDS, WIDTH = [0, 1, 2, 3, 4], 384

@@ -14,7 +14,7 @@ from tabulate import tabulate
 from llm_extraction import settings_for
 from samples import SHARED, Findings, overlap_scores, read_conll, read_lines, status_of
 from spkgdiag.common.errors import InputError
-from spkgdiag.extraction.reader import Reader
+from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.records.schema import record_table
 
@@ -22,7 +22,7 @@ SENTENCES = 100
 OPTIONS = {"temperature": 0, "max_tokens": 300}
 
 
-def read(reader: Reader, text: str, cache_dir: Path) -> Findings | None:
+def read(reader: Preprocessor, text: str, cache_dir: Path) -> Findings | None:
     """None where the model gives no usable reply."""
     try:
         found = reader.extract(record_table([{"id": "1", "text": text}]), cache_dir)
@@ -48,7 +48,7 @@ def main() -> None:
     )
     rows = []
     for settings in (ExtractionSettings("offline", None), ExtractionSettings("llm", llm)):
-        reader = Reader(settings)
+        reader = Preprocessor(settings)
         texts = [*(row["text"] for row in wordings), *(sentence.text for sentence in sentences)]
         replies = [read(reader, text, arguments.cache_dir) for text in texts]
         found = [findings or [] for findings in replies]

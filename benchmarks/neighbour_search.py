@@ -20,7 +20,9 @@ from tabulate import tabulate
 
 from hospital import DISTINCT, RECORDS, TERMS, Hospital
 from spkgdiag.common.arrays import Floats, Integers
-from spkgdiag.graph.sampling import find_neighbours
+from spkgdiag.graph.patient_index import PatientIndex
+from spkgdiag.graph.settings import SamplingSettings
+from spkgdiag.graph.subgraphs import NOBODY
 
 K, THREADS = 8, os.cpu_count() or 1
 TIMED, CHECKED, BLOCK = 1024, 128, 16_384
@@ -72,7 +74,8 @@ def compare(records: int, repeats: str, width: int) -> list[object]:
     terms, vectors = Hospital.draw(records, DISTINCT[repeats]).terms, term_vectors(width)
     past, everyone = records * 4 // 5, np.arange(records)
     started = time.perf_counter()
-    found = find_neighbours(terms, vectors, everyone < past, everyone, K, THREADS)
+    index = PatientIndex(terms[:past], vectors, SamplingSettings(K, 1), THREADS)
+    found = index.search(terms, np.where(everyone < past, everyone, NOBODY))
     ours = time.perf_counter() - started
     rivals = [records * each for each in time_rivals(terms[:past], vectors)]
     checked = np.random.default_rng(0).choice(records, CHECKED, replace=False)
@@ -88,7 +91,8 @@ def main() -> None:
     options = parser.parse_args()
     torch.set_num_threads(THREADS)
     faiss.omp_set_num_threads(THREADS)
-    find_neighbours(sp.eye_array(2, format="csr"), np.eye(2), np.ones(2, bool), np.arange(2), K)
+    warm_up = PatientIndex(sp.eye_array(2, format="csr"), np.eye(2), SamplingSettings(K, 1))
+    warm_up.search(warm_up.symptoms, warm_up.everyone)
     rows = [compare(options.records, *case) for case in product(options.repeats, options.widths)]
     header = ["Repeats", "Width", "FAISS, s", "Torch, s", "Ours, s", "Ratio", "As brute force"]
     print(tabulate(rows, header, "pipe", floatfmt=".1f"))

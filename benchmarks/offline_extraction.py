@@ -13,7 +13,7 @@ from tabulate import tabulate
 from samples import SHARED, read_lines
 from spkgdiag.extraction.offline.extractor import OfflineExtractor
 from spkgdiag.extraction.turns import split_turns
-from spkgdiag.records.benchmarks import read_benchmark
+from spkgdiag.records.benchmarks.base import read_benchmark
 from spkgdiag.records.findings import vocabulary
 from spkgdiag.records.schema import FINDINGS, finding
 from spkgdiag.reporting.extraction_scores import extraction_scores

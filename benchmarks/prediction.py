@@ -49,7 +49,7 @@ def main() -> None:
     options = parser.parse_args()
     folder = options.dataset / "model"
     model = spkgdiag.load(folder)
-    known = pl.element().struct.field("symptom").is_in(model.judge.past.symptoms)
+    known = pl.element().struct.field("symptom").is_in(model.classifier.tokens.symptoms)
     records = load_frame(options.dataset / "findings.parquet").filter(
         ~pl.col("training"), pl.col("findings").list.eval(known).list.all()
     )[: options.records]

@@ -15,15 +15,15 @@ import polars as pl
 from tabulate import tabulate
 
 from samples import SHARED, Findings, overlap_scores, read_conll, read_lines, status_of
-from spkgdiag.extraction.reader import Reader
+from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.extraction.settings import ExtractionSettings
-from spkgdiag.records.benchmarks import read_benchmark
+from spkgdiag.records.benchmarks.base import read_benchmark
 from spkgdiag.records.schema import record_table
 from spkgdiag.records.user_files import read_unlabelled
 
 Row = tuple[str, str]
 
-READER = Reader(ExtractionSettings("offline", None))
+PREPROCESSOR = Preprocessor(ExtractionSettings("offline", None))
 """It knows no class, as where the labels are codes."""
 PLAN = (
     r"assessment|my impression|your diagnosis|my plan|i think you have|refer you"
@@ -44,11 +44,11 @@ def records_of(texts: Sequence[str]) -> pl.DataFrame:
 
 
 def found_in(texts: Sequence[str]) -> list[Findings]:
-    return READER.extract(records_of(texts), Path()).to_list()
+    return PREPROCESSOR.extract(records_of(texts), Path()).to_list()
 
 
 def as_trained(texts: Sequence[str]) -> pl.DataFrame:
-    return READER.read(records_of(texts), Path())
+    return PREPROCESSOR.transform(records_of(texts), Path())
 
 
 def present(findings: Findings) -> set[str]:

@@ -15,12 +15,18 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+import polars as pl
 from tabulate import tabulate
 
 from spkgdiag.common.arrays import load_arrays
 from spkgdiag.common.frames import load_frame
-from spkgdiag.graph.sampling import sample_subgraphs
-from spkgdiag.models.classifier import train_classifier
+from spkgdiag.embedding.vectors import SymptomVectors
+from spkgdiag.graph.patient_index import PatientIndex
+from spkgdiag.graph.source import GraphSource
+from spkgdiag.graph.subgraphs import NOBODY
+from spkgdiag.methods.base import METHODS, Context, fit_method
+from spkgdiag.records.findings import incidence
 from spkgdiag.workflow.config import load_config
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -49,17 +55,25 @@ def time_baseline(dataset: str, mirror: Path) -> dict[str, float]:
 
 def time_library(results: Path) -> dict[str, float]:
     records = load_frame(results / "findings.parquet")
-    symptoms = load_arrays(results / "index.npz")["symptoms"]
-    vectors = load_arrays(results / "embeddings.npz")["vectors"]
-    training = records["training"].to_numpy()
-    sample = partial(sample_subgraphs, symptoms, vectors, training, CONFIG.sampling, CORES)
-    graph = records, vectors, sample().members
+    training, tested = records.filter("training"), records.filter(~pl.col("training"))
+    cached, vectors = (
+        load_arrays(results / "subgraphs.npz"),
+        SymptomVectors.load(results / "embeddings.npz"),
+    )
+    graphs = GraphSource(vectors.of, CONFIG.sampling, cached=cached)
+    others = incidence(tested["findings"], vectors.names), np.full(len(tested), NOBODY)
     short = replace(RECIPE, epochs=TIMED_EPOCHS[results.name])
 
+    def sample() -> object:
+        index = PatientIndex(cached["symptoms"], vectors.vectors, CONFIG.sampling, CORES)
+        return index.members, index.sample(*others)
+
     def train(seeds: list[int]) -> float:
-        taken = seconds(lambda: train_classifier(*graph, short, seeds, "cpu", CORES))
+        context = Context(seeds, short, "cpu", CORES, graphs)
+        taken = seconds(partial(fit_method, METHODS["paper"], training, context))
         return taken * RECIPE.epochs / short.epochs / len(seeds)
 
+    sample()
     return {"sample": seconds(sample), "stacked": train(SEEDS), "alone": train(SEEDS[:1])}
 
 

@@ -5,9 +5,15 @@
 seeds: [0, 1, 2, 3, 4] # One model each; the tables give the mean.
 # The rows to measure. Table 2 can also have bilstm, cnn_attention and transformer.
 methods: [tuned, paper, asking, tuned_annotations, tuned_no_names, logistic, naive_bayes, boosting, tfidf_lr, svm_exp, svm_exp_imp]
+plugins: [] # Python files that add a method, layer, extractor or benchmark. See docs/extending.md.
 device: auto # auto, cpu or cuda. auto takes CUDA when there is one.
 cache_dir: cache # LLM replies, embeddings and downloads, shared by datasets and runs.
 checkpoint_seconds: 60 # Training saves its state this often, and a stopped job resumes from it.
+
+large_datasets: # They get less by default, and the run says so. Setting seeds or methods lifts this.
+  records: 50000 # A dataset with this many training records or more is large.
+  seeds: 1 # How many of the seeds it gets; null for all.
+  without: [paper] # Methods that it does not get. The paper recipe would take most of the time.
 
 shards: # Jobs that a stage is split into, for a cluster. The results are the same for any number.
   extract: 1 # Each has the LLM's whole rate limit, so divide that by this.
@@ -68,6 +74,7 @@ recipes: # The network and its training.
   paper: # As published: Adagrad with cosine annealing, on present findings.
     width: 100 # Of every hidden vector.
     layers: 1 # Of message passing. More than one is many times slower.
+    layer: mpnn # The kind of layer: mpnn, which is the paper's, gcn, gat or a plugin's.
     dropout: 0.42 # After each batch norm.
     learning_rate: 0.0006 # At the first epoch.
     batch_size: 8 # Patients a step.
@@ -75,6 +82,7 @@ recipes: # The network and its training.
   tuned: # Chosen by cross-validation on training records. See docs/method.md.
     width: 64 # Of every hidden vector.
     layers: 1 # Of message passing.
+    layer: mpnn # The kind of layer.
     dropout: 0.5 # After each batch norm.
     input_dropout: 0.3 # The share of inputs hidden in each training step.
     optimiser: adamw # Or adagrad. Both with cosine annealing.
@@ -93,6 +101,10 @@ recipes: # The network and its training.
 cross_validation: # The tuned recipe, its parts and the baselines, on training records.
   folds: 5 # In each repeat. A patient's records stay in one.
   repeats: 2 # 0 leaves it out of the report. Synthetic, being large, gets one.
+
+# Values to cross-validate in every combination, for results/sweep.csv. Any key under sampling or
+# recipes may be varied, such as {sampling.k: [4, 8], recipes.tuned.width: [32, 64]}.
+sweep: {}
 
 report: # results/report.html
   patient_text: false # Show the audit's words and phrases, which come from patients' text.

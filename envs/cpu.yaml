@@ -15,6 +15,7 @@ dependencies:
       - httpx2==2.18.4
       - huggingface-hub==2.9.0
       - jinja2==3.1.6
+      - joblib==1.6.0
       - lightgbm==4.7.0
       - lxml==6.2.1
       - matplotlib==3.11.2

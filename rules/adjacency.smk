@@ -1,5 +1,5 @@
 rule adjacency:
-    """Index patients by symptom. Any block of the adjacency follows from this."""
+    """Index the training patients by symptom. Any block of the adjacency follows from this."""
     input:
         findings=rules.extract.output.findings,
     output:
@@ -21,7 +21,7 @@ rule adjacency:
 rule whole_adjacency:
     """Optional: all of the adjacency, which no stage needs."""
     input:
-        index_file=rules.adjacency.output.index_file,
+        findings=rules.extract.output.findings,
     output:
         adjacency="results/{dataset}/adjacency.npz",
     log:
@@ -32,6 +32,6 @@ rule whole_adjacency:
     resources:
         **needs(mem_mb=round(500 + 2000 * CONFIG.adjacency.max_gb), minutes=30),
     params:
-        **JOBS.params("whole_adjacency", max_gb=CONFIG.adjacency.max_gb),
+        **JOBS.params("adjacency.whole", max_gb=CONFIG.adjacency.max_gb),
     shell:
         "{params.command} {log:q}"

@@ -1,14 +1,16 @@
 import re
 from contextlib import contextmanager
 
-from snakemake.settings.types import DeploymentMethod
+from snakemake.logging import logger
+from snakemake.settings.types import DeploymentMethod, Quietness
 
 from spkgdiag.common.device import MANY_THREADS
 from spkgdiag.common.errors import InputError
 from spkgdiag.embedding.revisions import encoder_revision
-from spkgdiag.models.methods import METHODS
-from spkgdiag.models.recipes import Reading
-from spkgdiag.records.catalogue import BENCHMARKS, dataset_title
+from spkgdiag.extraction.extractors.base import EXTRACTORS
+from spkgdiag.methods.base import METHODS
+from spkgdiag.methods.layers import LAYERS
+from spkgdiag.records.benchmarks.base import BENCHMARKS
 from spkgdiag.records.settings import EXAMPLE_FILE, Columns
 from spkgdiag.records.sources import existing, input_files
 from spkgdiag.workflow.resources import needs
@@ -16,8 +18,12 @@ from spkgdiag.workflow.run_events import Run, stop
 from spkgdiag.workflow.staleness import files_digest, history_marker
 from spkgdiag.workflow.wiring import Jobs
 
-RUN = Run(config)
+RUN = Run(config, chosen=workflow.config_settings.overwrite_config)
 CONFIG = RUN.config
+OUTPUT = workflow.output_settings
+WANTS_DETAIL = OUTPUT.dryrun or OUTPUT.verbose or OUTPUT.printshellcmds or OUTPUT.debug_dag
+if workflow.is_main_process and not WANTS_DETAIL and Quietness.ALL not in (OUTPUT.quiet or ()):
+    RUN.take_over_display(logger.handlers)
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 JOBS = Jobs(
     python="python" if IN_CONDA else sys.executable,
@@ -26,7 +32,9 @@ JOBS = Jobs(
     untracked={
         "cache_dir": CONFIG.cache_dir,
         "checkpoint_seconds": CONFIG.checkpoint_seconds,
-        **vars(CONFIG.benchmarks),
+        "mirror": CONFIG.benchmarks.mirror,
+        "host": CONFIG.benchmarks.host,
+        "needed": [file for key in CONFIG.benchmarks.names for file in BENCHMARKS[key].files],
     },
 )
 # Stages that want every core go first, or a long baseline would leave all but one idle.
@@ -42,7 +50,7 @@ scattergather:
 
 
 # Compute nodes often have no network, so jobs that call a service stay where Snakemake runs.
-if CONFIG.extraction.extractor == "llm":
+if EXTRACTORS[CONFIG.extraction.extractor].calls_service:
 
     localrules:
         extract_shard,
@@ -58,24 +66,47 @@ if CONFIG.embedding.provider != "local":
 
 
 def one_of(names):
-    return "|".join(map(re.escape, names))
+    return "|".join(map(re.escape, names)) or "(?!)"
 
 
 wildcard_constraints:
     dataset=one_of([*BENCHMARKS, *CONFIG.datasets]),
     method=one_of(METHODS),
+    repeat=r"\d+",
 
 
 def source(wildcards):
     return CONFIG.datasets.get(wildcards.dataset)
 
 
+def title(wildcards):
+    return title_of(wildcards.dataset)
+
+
+def title_of(dataset):
+    return BENCHMARKS[dataset].title if dataset in BENCHMARKS else dataset
+
+
+def benchmark_file(wildcards):
+    files = {file.path: file for file in BENCHMARKS[wildcards.dataset].files}
+    return files[f"{wildcards.dataset}/{wildcards.name}"]
+
+
+def benchmark_code(wildcards):
+    return [] if source(wildcards) else [BENCHMARKS.files[wildcards.dataset]]
+
+
+def extractor_code(wildcards):
+    return [EXTRACTORS.files[CONFIG.extraction.extractor]]
+
+
 def made_files(wildcards):
     """What a dataset needs that the workflow itself fetches or makes."""
-    if settings := source(wildcards):
-        return {"made": str(EXAMPLE_FILE if settings.file == EXAMPLE_FILE else history_marker())}
-    files = BENCHMARKS[wildcards.dataset].files
-    return {"files": [f"results/benchmarks/{file.path}" for file in files]}
+    settings = source(wildcards)
+    if not settings and (files := BENCHMARKS[wildcards.dataset].files):
+        return {"files": [f"results/benchmarks/{file.path}" for file in files]}
+    is_example = settings and settings.file == EXAMPLE_FILE
+    return {"made": str(EXAMPLE_FILE if is_example else history_marker())}
 
 
 def data_files(wildcards):
@@ -86,6 +117,10 @@ def data_files(wildcards):
 
 def lexicon(wildcards):
     return source(wildcards) and source(wildcards).lexicon
+
+
+def aliases(wildcards):
+    return source(wildcards).aliases if source(wildcards) else {}
 
 
 # A user's files are no rule's input, as Snakemake would go by their dates. A digest is a param.
@@ -106,43 +141,3 @@ def naming_dataset(wildcards):
     except (InputError, OSError) as error:
         where = f"in the config or in {DATASET_CONFIGS}"
         stop(f"{error} It belongs to the dataset '{wildcards.dataset}' {where}.")
-
-
-def aliases(wildcards):
-    return source(wildcards).aliases if source(wildcards) else {}
-
-
-def methods_of(kind):
-    return one_of(name for name, method in METHODS.items() if method.kind == kind)
-
-
-def title(wildcards):
-    return dataset_title(wildcards.dataset)
-
-
-def baseline_inputs(wildcards):
-    """The tuned recipe's choice of inputs, without the settings that baselines don't read."""
-    tuned = CONFIG.recipes.tuned
-    return Reading(tuned.identity, tuned.details, tuned.wording)
-
-
-def method_folder(dataset, method):
-    benchmark = BENCHMARKS.get(dataset)
-    if method == "tuned_annotations" and benchmark and not benchmark.has_text:
-        method = "tuned"  # Without text they are one model.
-    return f"results/{dataset}/methods/{method}"
-
-
-def predictions_file(wildcards):
-    return f"{method_folder(wildcards.dataset, wildcards.method)}/predictions.npz"
-
-
-def wordless_classifier(wildcards):
-    folder = method_folder(wildcards.dataset, "tuned_annotations")
-    return {"classifier": f"{folder}/classifier.json", "weights": f"{folder}/weights.safetensors"}
-
-
-def about(wildcards):
-    method = METHODS[wildcards.method]
-    encoder = CONFIG.embedding.model if method.kind not in ("baseline", "rival") else None
-    return {"setting": method.setting, "encoder": encoder, "input": method.input}

@@ -1,5 +1,5 @@
 rule embed:
-    """Give each distinct symptom a vector."""
+    """Give each of the training records' symptoms a vector."""
     input:
         findings=rules.extract.output.findings,
     output:

@@ -20,7 +20,7 @@ rule evaluate:
         **JOBS.params(
             "evaluate",
             dataset_title=title,
-            method_title=lambda w: METHODS[w.method].title,
+            method_title=lambda w: spec(w).title,
             about=about,
         ),
     shell:
@@ -34,7 +34,7 @@ rule audit:
         test_labels=rules.ingest.output.test_labels,
         findings=rules.extract.output.findings,
         seen=rules.extract.output.seen,
-        reader=rules.fit_reader.output.reader,
+        preprocessor=rules.fit_reader.output.preprocessor,
     output:
         report="results/{dataset}/audit.json",
     log:

@@ -3,7 +3,7 @@ rule fit_reader:
     input:
         records=rules.ingest.output.records,
     output:
-        reader="results/{dataset}/reader.json",
+        preprocessor="results/{dataset}/preprocessor.json",
     log:
         "results/logs/{dataset}/fit_reader.log",
     conda:
@@ -13,7 +13,8 @@ rule fit_reader:
         **needs(),
     params:
         **JOBS.params(
-            "fit_reader",
+            "extract.fit",
+            uses=extractor_code,
             extraction=CONFIG.extraction.in_use(),
             aliases=aliases,
             lexicon=lexicon,
@@ -27,7 +28,7 @@ rule extract_shard:
     """Cut the verdict from a share of the records, and list their findings."""
     input:
         records=rules.ingest.output.records,
-        reader=rules.fit_reader.output.reader,
+        preprocessor=rules.fit_reader.output.preprocessor,
     output:
         shard="results/{dataset}/shards/findings_{scatteritem}.parquet",
     log:
@@ -38,7 +39,9 @@ rule extract_shard:
     resources:
         **needs(minutes=30),
     params:
-        **JOBS.params("extract_shard", extraction=CONFIG.extraction.in_use()),
+        **JOBS.params(
+            "extract.transform", uses=extractor_code, extraction=CONFIG.extraction.in_use()
+        ),
     shell:
         "{params.command} {log:q}"
 
@@ -47,7 +50,7 @@ rule extract:
     """Gather every record's findings."""
     input:
         shards=gather.extract("results/{{dataset}}/shards/findings_{scatteritem}.parquet"),
-        reader=rules.fit_reader.output.reader,
+        preprocessor=rules.fit_reader.output.preprocessor,
     output:
         findings="results/{dataset}/findings.parquet",
         seen="results/{dataset}/seen_in_training.parquet",
@@ -59,7 +62,7 @@ rule extract:
     resources:
         **needs(),
     params:
-        **JOBS.params("extract"),
+        **JOBS.params("extract.gather"),
     shell:
         "{params.command} {log:q}"
 
@@ -68,7 +71,7 @@ rule estimate_dataset:
     """Count the requests and tokens that an LLM would be sent."""
     input:
         records=rules.ingest.output.records,
-        reader=rules.fit_reader.output.reader,
+        preprocessor=rules.fit_reader.output.preprocessor,
     output:
         estimate=temp("results/{dataset}/estimate"),
     log:
@@ -79,7 +82,7 @@ rule estimate_dataset:
     resources:
         **needs(),
     params:
-        **JOBS.params("estimate"),
+        **JOBS.params("extraction_extras.estimate", uses=extractor_code),
     shell:
         "{params.command} {log:q}"
 
@@ -94,7 +97,7 @@ rule score_extraction:
     """Optional: score the extractor against the dataset's annotations."""
     input:
         records=rules.ingest.output.records,
-        reader=rules.fit_reader.output.reader,
+        preprocessor=rules.fit_reader.output.preprocessor,
     output:
         scores="results/{dataset}/extraction_scores.csv",
     log:
@@ -105,7 +108,9 @@ rule score_extraction:
     resources:
         **needs(minutes=30),
     params:
-        **JOBS.params("score_extraction", extraction=CONFIG.extraction.in_use()),
+        **JOBS.params(
+            "extraction_extras.score", uses=extractor_code, extraction=CONFIG.extraction.in_use()
+        ),
     shell:
         "{params.command} {log:q}"
 
@@ -114,7 +119,7 @@ rule triples:
     """Optional: [symptom, indicates, disease], counted over training records."""
     input:
         findings=rules.extract.output.findings,
-        reader=rules.fit_reader.output.reader,
+        preprocessor=rules.fit_reader.output.preprocessor,
     output:
         table="results/{dataset}/triples.csv",
     log:
@@ -125,6 +130,6 @@ rule triples:
     resources:
         **needs(),
     params:
-        **JOBS.params("triples"),
+        **JOBS.params("extraction_extras.export_triples"),
     shell:
         "{params.command} {log:q}"

@@ -11,7 +11,7 @@ rule fetch:
     resources:
         **needs(),
     params:
-        **JOBS.params("fetch"),
+        **JOBS.params("fetch", wanted=benchmark_file),
     shell:
         "{params.command} {log:q}"
 
@@ -50,6 +50,6 @@ rule ingest:
     resources:
         **needs(mem_mb=2000, files=data_files),
     params:
-        **JOBS.params("ingest", source=source, content=data_digest),
+        **JOBS.params("ingest", uses=benchmark_code, source=source, content=data_digest),
     shell:
         "{params.command} {log:q}"

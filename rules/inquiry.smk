@@ -1,11 +1,9 @@
 rule inquire:
     """Interview each test patient, starting from their explicit symptoms."""
     input:
-        unpack(wordless_classifier),
-        reader=rules.fit_reader.output.reader,
+        classifier=wordless_classifier,
+        preprocessor=rules.fit_reader.output.preprocessor,
         findings=rules.extract.output.findings,
-        embeddings=rules.embed.output.embeddings,
-        subgraphs=rules.sample.output.subgraphs,
     output:
         predictions="results/{dataset}/methods/asking/predictions.npz",
         interviews="results/{dataset}/methods/asking/interviews.npz",
@@ -17,7 +15,7 @@ rule inquire:
     resources:
         **needs(mem_mb=2000, minutes=30, per_mb=20),
     params:
-        **JOBS.params("inquire", sampling=CONFIG.sampling),
+        **JOBS.params("inquire", uses=saved_layer_code, sampling=CONFIG.sampling),
     shell:
         "{params.command} {log:q}"
 
@@ -29,6 +27,7 @@ rule inquiry_table:
         test_labels=expand(rules.ingest.output.test_labels, dataset=ALL_DATASETS),
     output:
         table="results/inquiry.csv",
+        latex="results/inquiry.tex",
     log:
         "results/logs/tables/inquiry.log",
     localrule: True
@@ -38,7 +37,7 @@ rule inquiry_table:
     resources:
         **needs(),
     params:
-        **JOBS.params("inquiry_table", titles=TITLES),
+        **JOBS.params("tables.inquiry", titles=TITLES),
     shell:
         "{params.command} {log:q}"
 
@@ -57,6 +56,6 @@ rule inquiry_figure:
     resources:
         **needs(),
     params:
-        **JOBS.params("inquiry_figure"),
+        **JOBS.params("figures.inquiry"),
     shell:
         "{params.command} {log:q}"

@@ -2,11 +2,9 @@ rule save_model:
     """Calibrate the classifier, and gather all that prediction needs into one folder."""
     input:
         findings=rules.extract.output.findings,
-        reader=rules.fit_reader.output.reader,
+        preprocessor=rules.fit_reader.output.preprocessor,
         embeddings=rules.embed.output.embeddings,
-        subgraphs=rules.sample.output.subgraphs,
-        classifier=f"results/{{dataset}}/methods/{SAVED}/classifier.json",
-        weights=f"results/{{dataset}}/methods/{SAVED}/weights.safetensors",
+        classifier=f"results/{{dataset}}/methods/{SAVED}/classifier",
         metrics=f"results/{{dataset}}/methods/{SAVED}/metrics.parquet",
     output:
         folder=directory("results/{dataset}/model"),
@@ -20,6 +18,7 @@ rule save_model:
     params:
         **JOBS.params(
             "save_model",
+            uses=saved_layer_code,
             columns=lambda w: Columns.of(source(w)),
             sampling=CONFIG.sampling,
         ),
@@ -43,7 +42,7 @@ rule assess_model:
     resources:
         **needs(mem_mb=2000, minutes=30, per_mb=30),
     params:
-        **JOBS.params("assess_model", dataset_title=title),
+        **JOBS.params("assess_model", uses=saved_layer_code, dataset_title=title),
     shell:
         "{params.command} {log:q}"
 
@@ -55,6 +54,7 @@ rule calibration_table:
     output:
         table="results/calibration.csv",
         figure="results/figures/reliability.svg",
+        latex="results/calibration.tex",
     log:
         "results/logs/tables/calibration.log",
     conda:
@@ -63,6 +63,6 @@ rule calibration_table:
     resources:
         **needs(),
     params:
-        **JOBS.params("calibration_table"),
+        **JOBS.params("figures.calibration"),
     shell:
         "{params.command} {log:q}"

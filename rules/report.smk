@@ -12,7 +12,7 @@ rule accuracy_figure:
     resources:
         **needs(),
     params:
-        **JOBS.params("accuracy_figure"),
+        **JOBS.params("figures.accuracy"),
     shell:
         "{params.command} {log:q}"
 
@@ -20,7 +20,7 @@ rule accuracy_figure:
 rule hops_figure:
     """Accuracy by 1, 2 and 3 hops."""
     input:
-        table3=rules.table3.output.table,
+        metrics=lambda _: ablation_files("mpnn_1_hop", "mpnn_2_hops", "mpnn_3_hops"),
     output:
         figure="results/figures/hops.svg",
     log:
@@ -31,7 +31,7 @@ rule hops_figure:
     resources:
         **needs(),
     params:
-        **JOBS.params("hops_figure"),
+        **JOBS.params("figures.hops"),
     shell:
         "{params.command} {log:q}"
 
@@ -40,7 +40,8 @@ rule dataset_figures:
     """The saved recipe's confusion matrix, and t-SNE of its patient vectors."""
     input:
         calls=f"results/{{dataset}}/methods/{SAVED}/calls.parquet",
-        predictions=f"results/{{dataset}}/methods/{SAVED}/predictions.npz",
+        classifier=f"results/{{dataset}}/methods/{SAVED}/classifier",
+        findings=rules.extract.output.findings,
         test_labels=rules.ingest.output.test_labels,
     output:
         confusion="results/figures/confusion_{dataset}.svg",
@@ -51,9 +52,9 @@ rule dataset_figures:
         "../envs/cpu.yaml"
     threads: 1
     resources:
-        **needs(per_mb=20),
+        **needs(mem_mb=2000, per_mb=20),
     params:
-        **JOBS.params("dataset_figures"),
+        **JOBS.params("figures.of_dataset", uses=saved_layer_code, sampling=CONFIG.sampling),
     shell:
         "{params.command} {log:q}"
 
@@ -77,6 +78,6 @@ rule report:
     resources:
         **needs(per_mb=1),
     params:
-        **JOBS.params("report", titles=TITLES, method=METHODS[SAVED].title, config=CONFIG),
+        **JOBS.params("report", titles=TITLES, key=SAVED, config=CONFIG),
     shell:
         "{params.command} {log:q}"

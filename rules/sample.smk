@@ -1,7 +1,6 @@
 rule search:
-    """For a share of the patients, find the most similar linked training patients."""
+    """For a share of the training patients, find the most similar linked ones."""
     input:
-        records=rules.ingest.output.records,
         index_file=rules.adjacency.output.index_file,
         embeddings=rules.embed.output.embeddings,
     output:
@@ -16,7 +15,7 @@ rule search:
         **needs(mem_mb=3500, minutes=30, per_mb=10),
         gpu=GPUS,
     params:
-        **JOBS.params("search", k=CONFIG.sampling.k, device=CONFIG.device),
+        **JOBS.params("sample.search", k=CONFIG.sampling.k, device=CONFIG.device),
     shell:
         "{params.command} {log:q}"
 
@@ -24,7 +23,6 @@ rule search:
 rule sample:
     """Gather the neighbours, and grow each patient's subgraph from them."""
     input:
-        records=rules.ingest.output.records,
         index_file=rules.adjacency.output.index_file,
         shards=gather.sample("results/{{dataset}}/shards/neighbours_{scatteritem}.npz"),
     output:
@@ -37,6 +35,6 @@ rule sample:
     resources:
         **needs(per_mb=30),
     params:
-        **JOBS.params("sample", hops=CONFIG.sampling.hops),
+        **JOBS.params("sample.grow", sampling=CONFIG.sampling),
     shell:
         "{params.command} {log:q}"

@@ -5,6 +5,7 @@ rule table1:
         audits=expand(rules.audit.output, dataset=CONFIG.benchmarks.names),
     output:
         table="results/table1.csv",
+        latex="results/table1.tex",
     log:
         "results/logs/tables/table1.log",
     localrule: True
@@ -14,7 +15,7 @@ rule table1:
     resources:
         **needs(),
     params:
-        **JOBS.params("table1", methods=CONFIG.methods),
+        **JOBS.params("tables.table1", methods=CONFIG.methods),
     shell:
         "{params.command} {log:q}"
 
@@ -31,6 +32,7 @@ rule table2:
         ),
     output:
         table="results/table2.csv",
+        latex="results/table2.tex",
     log:
         "results/logs/tables/table2.log",
     localrule: True
@@ -40,7 +42,7 @@ rule table2:
     resources:
         **needs(),
     params:
-        **JOBS.params("table2", methods=CONFIG.methods, saved=METHODS[SAVED].title),
+        **JOBS.params("tables.table2", methods=CONFIG.methods, saved=SAVED),
     shell:
         "{params.command} {log:q}"
 
@@ -60,17 +62,18 @@ rule all_metrics:
     resources:
         **needs(),
     params:
-        **JOBS.params("all_metrics"),
+        **JOBS.params("tables.all_metrics"),
     shell:
         "{params.command} {log:q}"
 
 
 rule table3:
-    """Layers and graphs on the benchmarks, beside the published cells."""
+    """Layers and graphs on every dataset, beside the published cells."""
     input:
         metrics=lambda _: metrics_files(3),
     output:
         table="results/table3.csv",
+        latex="results/table3.tex",
     log:
         "results/logs/tables/table3.log",
     localrule: True
@@ -80,7 +83,7 @@ rule table3:
     resources:
         **needs(),
     params:
-        **JOBS.params("table3"),
+        **JOBS.params("tables.table3", rows=rows_of(3)),
     shell:
         "{params.command} {log:q}"
 
@@ -93,6 +96,7 @@ rule dataset_tables:
     output:
         table4="results/table4.csv",
         table5="results/table5.csv",
+        latex=["results/table4.tex", "results/table5.tex"],
     log:
         "results/logs/tables/datasets.log",
     conda:
@@ -101,7 +105,7 @@ rule dataset_tables:
     resources:
         **needs(mem_mb=2000),
     params:
-        **JOBS.params("dataset_tables", titles=TITLES),
+        **JOBS.params("tables.datasets", titles=TITLES),
     shell:
         "{params.command} {log:q}"
 
@@ -114,6 +118,7 @@ rule comparisons:
     output:
         table="results/statistics.csv",
         recall="results/class_recall.csv",
+        latex=["results/statistics.tex", "results/class_recall.tex"],
     log:
         "results/logs/tables/statistics.log",
     conda:
@@ -122,6 +127,6 @@ rule comparisons:
     resources:
         **needs(mem_mb=2000),
     params:
-        **JOBS.params("comparisons"),
+        **JOBS.params("comparisons.on_test"),
     shell:
         "{params.command} {log:q}"

@@ -1,15 +1,15 @@
 # Which files each table and the report are made from.
 
-DATASETS = {1: CONFIG.benchmarks.names, 2: list(CONFIG.datasets), 3: CONFIG.benchmarks.names}
-ALL_DATASETS = [*DATASETS[1], *DATASETS[2]]
-TITLES = [dataset_title(name) for name in ALL_DATASETS]
+ALL_DATASETS = [*CONFIG.benchmarks.names, *CONFIG.datasets]
+DATASETS = {1: CONFIG.benchmarks.names, 2: list(CONFIG.datasets), 3: ALL_DATASETS}
+TITLES = [title_of(name) for name in ALL_DATASETS]
 # With 24,000 training records, a second repeat would add little.
 ENOUGH_FOR_ONE_REPEAT = ["synthetic"]
 
 
 def rows_of(table):
-    methods = METHODS if table == 3 else [*CONFIG.methods, "majority"]
-    return [method for method in methods if table in METHODS[method].tables]
+    methods = sorted(METHODS) if table == 3 else dict.fromkeys([*CONFIG.methods, "majority"])
+    return [method for method in methods if table in METHODS[method].spec.tables]
 
 
 def has_rows(table):
@@ -38,19 +38,43 @@ def compared_files(output):
     return [file for table in compared_tables() or [1] for file in metrics_files(table, output)]
 
 
-def cross_validated_baselines(wildcards):
-    """Those that are given at least what the tuned recipe is."""
-    rows = rows_of(2 if source(wildcards) else 1)
-    return [name for name in rows if name in ("logistic", "naive_bayes", "boosting", "tfidf_lr")]
+def ablation_files(*methods):
+    return expand(rules.evaluate.output.metrics, dataset=ALL_DATASETS, method=methods)
+
+
+def repeats_of(dataset):
+    repeats = 1 if dataset in ENOUGH_FOR_ONE_REPEAT else CONFIG.cross_validation.repeats
+    return range(1, max(repeats, 1) + 1)
+
+
+def cross_validated(dataset):
+    parts = [key for key, method in METHODS.items() if method.spec.role == "part"]
+    methods = dict.fromkeys(["tuned", *parts, *rows_of(2 if dataset in CONFIG.datasets else 1)])
+    return [key for key in methods if METHODS[key].spec.cross_validated]
 
 
 def fold_scores(wildcards):
-    if not (repeats := CONFIG.cross_validation.repeats):
+    if not CONFIG.cross_validation.repeats:
         stop("Cross-validation is off. Set cross_validation.repeats to 1 or more.")
     return [
-        f"results/{dataset}/folds/repeat_{repeat + 1}.parquet"
+        f"results/{dataset}/folds/{method}/repeat_{repeat}.parquet"
         for dataset in ALL_DATASETS
-        for repeat in range(1 if dataset in ENOUGH_FOR_ONE_REPEAT else repeats)
+        for method in cross_validated(dataset)
+        for repeat in repeats_of(dataset)
+    ]
+
+
+def sweep_scores(wildcards):
+    """Each point's values, and the files of its scores."""
+    if not (RUN.sweep and ALL_DATASETS):
+        stop(
+            "A sweep needs a dataset, tuned or paper among the 'methods', and settings to try, "
+            "such as --config 'sweep={sampling.k: [4, 8]}'."
+        )
+    folds = [(dataset, repeat) for dataset in ALL_DATASETS for repeat in repeats_of(dataset)]
+    return [
+        (each.values, [f"results/{d}/sweep/{name}/repeat_{r}.parquet" for d, r in folds])
+        for name, each in RUN.sweep.items()
     ]
 
 
@@ -59,17 +83,18 @@ def report_parts(wildcards):
         stop(
             "The report is about one of our recipes. Add tuned or paper to the config's 'methods'."
         )
-    names, figures = ["table4", "table5", "statistics", "class_recall", "calibration"], [
-        "accuracy",
-        "reliability",
-    ]
+    names = ["table4", "table5", "statistics", "class_recall", "calibration"]
+    figures, ablation = ["accuracy", "reliability"], {}
     if "asking" in CONFIG.methods:
         names, figures = [*names, "inquiry"], [*figures, "inquiry"]
-    if CONFIG.benchmarks.names:
+    if CONFIG.benchmarks.names or CONFIG.cross_validation.repeats:
         names, figures = [*names, "table3"], [*figures, "hops"]
+        ablation = {"ablation": ablation_files("mpnn_2_hops", "no_graph")}
     if CONFIG.cross_validation.repeats and SAVED == "tuned":
         names += ["crossvalidation", "table3_parts"]
-    return {
+    if RUN.sweep:
+        names, figures = [*names, "sweep"], [*figures, "sweep"]
+    return ablation | {
         "tables": [*tables(wildcards), *(f"results/{name}.csv" for name in names)],
         "figures": [f"results/figures/{name}.svg" for name in figures],
     }

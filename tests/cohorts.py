@@ -2,19 +2,24 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import scipy.sparse as sp
 from hypothesis import strategies as st
 
+from spkgdiag.experiments.predictions import fit_and_predict
 from spkgdiag.graph.index import patient_vectors
-from spkgdiag.graph.sampling import sample_subgraphs
+from spkgdiag.graph.patient_graph import PatientGraph, Patients
+from spkgdiag.graph.patient_index import PatientIndex
 from spkgdiag.graph.settings import SamplingSettings
-from spkgdiag.models.patient_graph import PatientGraph, Patients
-from spkgdiag.records.benchmarks import read_benchmark
+from spkgdiag.graph.source import GraphSource
+from spkgdiag.graph.subgraphs import NOBODY
+from spkgdiag.methods.base import METHODS, Context
+from spkgdiag.records.benchmarks.base import read_benchmark
 from spkgdiag.records.findings import incidence, vocabulary
-from spkgdiag.records.schema import STATUSES, finding, record_table
+from spkgdiag.records.schema import STATUSES, finding, record_table, withhold_test_labels
 from spkgdiag.workflow.config import load_config
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -34,9 +39,16 @@ class Cohort:
         dense = [[s in symptoms for s in range(len(self.vectors))] for symptoms in self.sets]
         return sp.csr_array(np.array(dense, np.float32))
 
+    @property
+    def own(self):
+        return np.where(self.training, self.training.cumsum() - 1, NOBODY)
+
+    def index(self, k=8, hops=2, threads=1, kind=PatientIndex):
+        return kind(self.symptoms[self.training], self.vectors, SamplingSettings(k, hops), threads)
+
     def sample(self, k=8, hops=2, threads=1):
-        settings = SamplingSettings(k, hops)
-        return sample_subgraphs(self.symptoms, self.vectors, self.training, settings, threads)
+        index, everyone = self.index(k, hops, threads), (self.symptoms, self.own)
+        return SimpleNamespace(neighbours=index.search(*everyone), members=index.sample(*everyone))
 
     def graph(self, centres=slice(None), k=8, hops=2):
         symptoms, members = self.symptoms, self.sample(k, hops).members
@@ -88,11 +100,20 @@ def simulated_records(count=240, seed=0, signal="findings"):
     return record_table(rows)
 
 
-def symptom_vectors(records, width=12):
+def symptom_vectors(names, width=12):
     """Random, and the same for a symptom whatever its company."""
-    draws = (np.random.default_rng(list(s.encode())) for s in vocabulary(records["findings"]))
-    vectors = np.array([rng.normal(size=width) for rng in draws], np.float32)
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors = np.array([np.random.default_rng(list(s.encode())).normal(size=width) for s in names])
+    return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+
+
+def context_for(settings, seeds=(0,)):
+    return Context(list(seeds), settings, graphs=GraphSource(symptom_vectors, CONFIG.sampling))
+
+
+def fit_predict(key, records, settings=None, seeds=(0,)):
+    """The fitted method and its predictions, as the rule `train` makes them."""
+    context = context_for(settings or METHODS[key].settings(CONFIG.recipes), seeds)
+    return fit_and_predict(METHODS[key], withhold_test_labels(records)[0], context)
 
 
 def accuracy(predictions, records):

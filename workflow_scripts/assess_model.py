@@ -1,6 +1,5 @@
 """Check the saved model's probabilities, sets and reasons on the test records."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -20,10 +19,10 @@ def main(
     threads: int,
 ) -> None:
     records, saved = load_frame(findings), load_model(model)
-    saved = replace(saved, judge=replace(saved.judge, threads=threads))
-    blocks = saved.judged(records.filter(~pl.col("training")), reasons=True)
+    saved.classifier.features.index.threads = threads
+    blocks = saved.scored(records.filter(~pl.col("training")), reasons=True)
     labels = load_frame(test_labels)["label"]
-    assessed = assess((judged for _, judged in blocks), saved.classifier.classes, labels)
+    assessed = assess((scored for _, scored in blocks), saved.classifier.classes, labels)
     save_frame(checks, assessed.with_columns(dataset=pl.lit(dataset_title)))
 
 

@@ -1,17 +1,24 @@
-"""Write intervals, paired tests and per-class recall."""
+"""Write how sure the differences are, on test records and in cross-validation."""
 
 from pathlib import Path
 
-from spkgdiag.reporting.comparisons import class_recall, statistics
+from spkgdiag.reporting import comparisons
 from spkgdiag.reporting.tables import load_frames, save_table
 from spkgdiag.workflow.job import run
 
 
-def main(metrics: list[Path], calls: list[Path], table: Path, recall: Path) -> None:
+def on_test(metrics: list[Path], calls: list[Path], table: Path, recall: Path) -> None:
     called = load_frames(calls)
-    save_table(table, statistics(load_frames(metrics), called))
-    save_table(recall, class_recall(called))
+    save_table(table, comparisons.statistics(load_frames(metrics), called))
+    save_table(recall, comparisons.class_recall(called))
+
+
+def cross_validation(scores: list[Path], table: Path, parts: Path) -> None:
+    summary = comparisons.cross_validation(load_frames(scores))
+    save_table(table, summary)
+    added = summary.filter(role="part").rename({"name": "part"})
+    save_table(parts, added.pivot("dataset", index="part", values="tuned_lead"))
 
 
 if __name__ == "__main__":
-    run(main)
+    run(on_test, cross_validation)

@@ -1,17 +1,15 @@
-"""Give each symptom a vector."""
+"""Give each of the training records' symptoms a vector."""
 
 from pathlib import Path
 
-import numpy as np
-
-from spkgdiag.common.arrays import save_arrays
 from spkgdiag.common.device import Device
-from spkgdiag.common.errors import InputError
 from spkgdiag.common.frames import load_frame
 from spkgdiag.embedding.encoders import make_encoder
 from spkgdiag.embedding.phrases import embed_phrases
 from spkgdiag.embedding.settings import EmbeddingSettings
+from spkgdiag.embedding.vectors import SymptomVectors
 from spkgdiag.records.findings import vocabulary
+from spkgdiag.records.limits import refuse_unusable_symptoms
 from spkgdiag.workflow.job import run
 
 
@@ -23,15 +21,11 @@ def main(
     device: Device,
     cache_dir: Path,
 ) -> None:
-    symptoms = vocabulary(load_frame(findings)["findings"])
-    if not symptoms:
-        raise InputError(
-            f"No symptom was found in {dataset} that is built in, or that five patients have. "
-            "Check which columns are read, give a lexicon, or use the LLM extractor."
-        )
-    encoder = make_encoder(embedding, device)
+    training = load_frame(findings, ["training", "label", "findings"]).filter("training")
+    refuse_unusable_symptoms(dataset, training)
+    symptoms, encoder = vocabulary(training["findings"]), make_encoder(embedding, device)
     vectors = embed_phrases(symptoms, encoder, cache_dir)
-    save_arrays(embeddings, vectors=vectors, revision=np.array(encoder.revision))
+    SymptomVectors(symptoms, vectors, encoder.revision).save(embeddings)
 
 
 if __name__ == "__main__":

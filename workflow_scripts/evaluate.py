@@ -6,7 +6,7 @@ import polars as pl
 
 from spkgdiag.common.arrays import load_arrays
 from spkgdiag.common.frames import load_frame, save_frame
-from spkgdiag.models.predictions import Predictions
+from spkgdiag.experiments.predictions import Predictions
 from spkgdiag.reporting.metrics import outcomes, score_seeds, score_test_set
 from spkgdiag.workflow.job import run
 
@@ -19,6 +19,7 @@ def main(
     metrics: Path,
     calls: Path,
     dataset_title: str,
+    method: str,
     method_title: str,
     about: dict[str, str | None],
 ) -> None:
@@ -33,10 +34,11 @@ def main(
     extractors = load_frame(findings, ["extractor"])["extractor"].unique().sort()
     about |= {"extractor": " and ".join(extractors), "note": str(predicted.note) or None}
     named = pl.lit(dataset_title).alias("dataset"), pl.lit(method_title).alias("method"), pl.all()
+    about |= {"key": method}
     details = {key: pl.lit(text, pl.String) for key, text in about.items()}
     scores = score_seeds(called).hstack(score_test_set(called))
     save_frame(metrics, scores.select(*named, **details))
-    save_frame(calls, called.select(*named))
+    save_frame(calls, called.select(*named, key=pl.lit(method)))
 
 
 if __name__ == "__main__":

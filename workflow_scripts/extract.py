@@ -1,30 +1,63 @@
-"""Gather the shards' findings, in the records' order, and drop what no model may keep."""
+"""Cut the verdict from the records, and list their findings."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
-from spkgdiag.common.documents import load_json
+from spkgdiag.common.documents import load_json, save_json
 from spkgdiag.common.frames import load_frame, save_frame
-from spkgdiag.extraction.reader import Reader
-from spkgdiag.records.findings import vocabulary
-from spkgdiag.records.limits import refuse_many_symptoms, refuse_oversized
+from spkgdiag.extraction.preprocessor import Preprocessor, read_lexicon
+from spkgdiag.extraction.settings import ExtractionSettings
+from spkgdiag.records.limits import refuse_oversized, refuse_unusable_symptoms
 from spkgdiag.reporting.cut import Cut
 from spkgdiag.reporting.seen import seen_in_training
 from spkgdiag.workflow.job import logger, run
+from spkgdiag.workflow.shards import Shard
 
 
-def main(dataset: str, shards: list[Path], reader: Path, findings: Path, seen: Path) -> None:
-    read = pl.concat(map(load_frame, shards)).sort("place").drop("place")
+def fit(
+    records: Path,
+    preprocessor: Path,
+    extraction: ExtractionSettings,
+    aliases: dict[str, list[str]],
+    lexicon: Path | None,
+) -> None:
+    training = load_frame(records).filter("training")
+    save_json(preprocessor, Preprocessor.fit(training, extraction, aliases, read_lexicon(lexicon)))
+
+
+def transform(
+    records: Path,
+    preprocessor: Path,
+    shard: Path,
+    scatteritem: str,
+    extraction: ExtractionSettings,
+    cache_dir: Path,
+) -> None:
+    number, count = Shard.parse(scatteritem)
+    # Equal texts share a shard, so that an LLM reads each once.
+    first = pl.when(pl.col("text").is_null()).then("place").otherwise(pl.min("place").over("text"))
+    own = load_frame(records).with_row_index("place").filter(first % count == number)
+    # The settings again, since the service's rate and key may have changed since the fit.
+    fitted = replace(load_json(preprocessor, Preprocessor), settings=extraction)
+    save_frame(shard, fitted.transform(own, cache_dir))
+
+
+def gather(
+    dataset: str, shards: list[Path], preprocessor: Path, findings: Path, seen: Path
+) -> None:
+    """In the records' order, and without what no model may keep."""
+    read = pl.concat(map(load_frame, shards)).sort("place")
     refuse_oversized(read, lambda record: f"{dataset}'s record '{read['id'][record]}'")
     if read["text"].count():
         logger.info("%s", Cut.of(read))
     save_frame(seen, seen_in_training(read).to_frame())
-    read = load_json(reader, Reader).shareable(read)
-    classes = read["label"].drop_nulls().n_unique()
-    refuse_many_symptoms(dataset, len(vocabulary(read["findings"])), classes)
-    save_frame(findings, read)
+    training = load_json(preprocessor, Preprocessor).shareable(read.filter("training"))
+    refuse_unusable_symptoms(dataset, training, needed=False)
+    both = pl.concat([training, read.filter(~pl.col("training"))])
+    save_frame(findings, both.sort("place").drop("place"))
 
 
 if __name__ == "__main__":
-    run(main)
+    run(fit, transform, gather)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from spkgdiag.common.documents import save_json
 from spkgdiag.common.frames import save_csv, save_frame
-from spkgdiag.records.benchmarks import read_benchmark
+from spkgdiag.records.benchmarks.base import read_benchmark
 from spkgdiag.records.provenance import Provenance
 from spkgdiag.records.schema import withhold_test_labels
 from spkgdiag.records.settings import DatasetSettings

@@ -5,39 +5,35 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from spkgdiag.common.arrays import load_arrays, save_arrays
+from spkgdiag.common.arrays import save_arrays
 from spkgdiag.common.documents import load_json
 from spkgdiag.common.frames import load_frame
-from spkgdiag.diagnosis.judge import Judge
-from spkgdiag.diagnosis.simulation import LIMITS, fit_policy, simulate
-from spkgdiag.extraction.reader import Reader
+from spkgdiag.experiments.predictions import Predictions
+from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.graph.settings import SamplingSettings
-from spkgdiag.models.predictions import Predictions
+from spkgdiag.inquiry.questions import Questions
+from spkgdiag.inquiry.simulation import LIMITS, fit_policy, simulate
+from spkgdiag.methods.storage import load_classifier
 from spkgdiag.workflow.job import run
 
 
 def main(
     findings: Path,
-    reader: Path,
-    embeddings: Path,
-    subgraphs: Path,
+    preprocessor: Path,
     classifier: Path,
-    weights: Path,
     predictions: Path,
     interviews: Path,
     sampling: SamplingSettings,
     threads: int,
 ) -> None:
-    records, vectors = load_frame(findings), load_arrays(embeddings)["vectors"]
-    phrases = load_json(reader, Reader).phrases
-    judge = Judge.load(records, vectors, subgraphs, classifier, weights, sampling, threads, phrases)
-    training, tested = records.filter("training"), records.filter(~pl.col("training"))
-    policy = fit_policy(judge.for_training_records(training), training)
-    cases = judge.features.cases(tested)
-    judges, classes = judge.seeds_apart(), np.array(judge.past.classes)
-    outcomes = [simulate(each, policy, cases) for each in judges]
+    records, trained = load_frame(findings), load_classifier(classifier, sampling, threads)
+    questions = Questions.of(trained, load_json(preprocessor, Preprocessor).mined)
+    policy = fit_policy(trained.cross_fitted(records.filter("training")), questions)
+    tested = trained.tokens.encode(records.filter(~pl.col("training")))
+    by_seed, classes = trained.seeds_apart(), np.array(trained.classes)
+    outcomes = [simulate(each, questions, policy, tested) for each in by_seed]
     scores = np.stack([outcome.scores[len(LIMITS) - 1] for outcome in outcomes])
-    seeds = np.array([each.classifier.seeds[0] for each in judges])
+    seeds = np.array([each.seeds[0] for each in by_seed])
     save_arrays(predictions, **vars(Predictions(scores, classes, seeds)))
     save_arrays(
         interviews,

@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
-from spkgdiag.common.arrays import save_arrays
+import polars as pl
+
 from spkgdiag.common.frames import load_frame, save_frame
 from spkgdiag.embedding.encoders import make_encoder
 from spkgdiag.embedding.phrases import embed_phrases
 from spkgdiag.embedding.settings import EmbeddingSettings
+from spkgdiag.embedding.vectors import SymptomVectors
 from spkgdiag.experiments.folds import folds_of
-from spkgdiag.extraction.reader import Reader, read_lexicon
+from spkgdiag.extraction.preprocessor import Preprocessor, read_lexicon
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.records.findings import vocabulary
 from spkgdiag.workflow.job import run
@@ -26,12 +28,20 @@ def main(
     cache_dir: Path,
 ) -> None:
     encoder = make_encoder(embedding, "cpu")  # Nearly every phrase is cached.
-    for fold, (split, _) in enumerate(folds_of(load_frame(records), folds, repeat)):
-        reader = Reader.fit(split, extraction, aliases, read_lexicon(lexicon))
-        read = reader.shareable(reader.read(split, cache_dir))
-        vectors = embed_phrases(vocabulary(read["findings"]), encoder, cache_dir)
-        save_frame(folder / f"{fold}.parquet", read)
-        save_arrays(folder / f"{fold}.npz", vectors=vectors)
+    for fold, (split, held_out) in enumerate(folds_of(load_frame(records), folds, repeat)):
+        fitted = Preprocessor.fit(
+            split.filter("training"), extraction, aliases, read_lexicon(lexicon)
+        )
+        read = fitted.transform(split, cache_dir)
+        training, own = fitted.shareable(read.filter("training")), folder / str(fold)
+        symptoms = vocabulary(training["findings"])
+        SymptomVectors(symptoms, embed_phrases(symptoms, encoder, cache_dir)).save(
+            own / "vectors.npz"
+        )
+        save_frame(
+            own / "findings.parquet", pl.concat([training, read.filter(~pl.col("training"))])
+        )
+        save_frame(own / "labels.parquet", held_out)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from spkgdiag.common.documents import load_json
 from spkgdiag.common.files import writing
 from spkgdiag.records.provenance import Provenance
 from spkgdiag.reporting.report import DatasetPage, render_report
-from spkgdiag.reporting.tables import load_table
+from spkgdiag.reporting.tables import load_frames, load_table
 from spkgdiag.workflow.job import run
 
 
@@ -20,8 +20,9 @@ def main(
     tsnes: list[Path],
     page: Path,
     titles: list[str],
-    method: str,
+    key: str,
     config: dict[str, Any],
+    ablation: tuple[Path, ...] = (),
 ) -> None:
     datasets = [
         DatasetPage(title, load_json(origin, Provenance), load_json(audit, dict[str, Any]), plots)
@@ -29,11 +30,14 @@ def main(
             titles, provenance, audits, confusions, tsnes, strict=True
         )
     ]
+    frames = {path.stem: load_table(path) for path in tables}
+    if ablation:
+        frames["ablation"] = load_frames(ablation).drop_nulls("seed")
     html = render_report(
-        {path.stem: load_table(path) for path in tables},
+        frames,
         {path.stem: path for path in figures},
         datasets,
-        method,
+        key,
         config,
         config["report"]["patient_text"],
     )

@@ -9,8 +9,8 @@ set-resources:
   search: *on_gpu
   train: *on_gpu
   train_variant: *on_gpu
-  train_rival: *on_gpu
   cross_validate: *on_gpu
+  sweep_point: *on_gpu
 
 executor: slurm
 jobs: 50 # In the queue at once.

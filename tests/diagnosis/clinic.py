@@ -5,16 +5,11 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from spkgdiag.diagnosis.judge import Judge
-from spkgdiag.diagnosis.model import Model
-from spkgdiag.diagnosis.tuning import Tuning
-from spkgdiag.extraction.reader import Reader
-from spkgdiag.graph.sampling import sample_subgraphs
-from spkgdiag.models.classifier import train_classifier
-from spkgdiag.records.findings import incidence, vocabulary
+from spkgdiag.diagnosis.pipeline import Pipeline
+from spkgdiag.methods.base import METHODS
 from spkgdiag.records.schema import finding, record_table
 from spkgdiag.records.settings import Columns
-from tests.cohorts import CONFIG, symptom_vectors
+from tests.cohorts import CONFIG, context_for
 
 DISEASES = {
     "Cold": ["Cough", "Runny nose", "Sneezing"],
@@ -27,7 +22,6 @@ SMALL = replace(CONFIG.recipes.tuned, width=8, whitened=4, epochs=4)
 ABOUT = {
     "dataset": "clinic",
     "method": "m",
-    "saved": "s",
     "n_test": 1,
     "accuracy": 1,
     "macro_f1": 1,
@@ -50,18 +44,13 @@ def patients(count=1200, worded=False):
     return record_table(rows)
 
 
-def build(records, recipe=SMALL, seeds=(0, 1), columns=None):
-    """The model, and the workflow's probabilities for the test records."""
-    reader, columns = Reader.fit(records, CONFIG.extraction.in_use()), columns or Columns()
-    records = reader.shareable(reader.read(records, None))
-    vectors, training = symptom_vectors(records), records["training"].to_numpy()
-    present = incidence(records["findings"], vocabulary(records["findings"]))
-    sampled = sample_subgraphs(present, vectors, training, CONFIG.sampling)
-    classifier = train_classifier(records, vectors, sampled.members, recipe, seeds, "cpu")
-    judge = Judge(classifier, CONFIG.sampling, sampled.neighbours[training])
-    tuning = Tuning.fit(judge, records.filter("training"))
-    scores = classifier.predict(records, vectors, sampled.members, "cpu").scores
-    return Model(reader, columns, judge, tuning), scores.mean(axis=0)
+def fit(records, recipe=SMALL, seeds=(0, 1), columns=None):
+    given = METHODS["tuned"], context_for(recipe, seeds), CONFIG.extraction.in_use(), None
+    return Pipeline.fit(records.filter("training"), *given, columns or Columns())
+
+
+def build(*arguments, **options):
+    return fit(*arguments, **options).model
 
 
 def held_out(records):

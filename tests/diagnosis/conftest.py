@@ -11,7 +11,7 @@ def records():
 
 @pytest.fixture(scope="session")
 def model(records):
-    return build(records)[0]
+    return build(records)
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ import pytest
 from sklearn.metrics import mutual_info_score
 
 from spkgdiag.common.errors import InputError
-from spkgdiag.diagnosis.questions import Questions
-from spkgdiag.diagnosis.simulation import LIMITS, simulate
+from spkgdiag.inquiry.questions import Questions
+from spkgdiag.inquiry.simulation import LIMITS, simulate
 from tests.diagnosis.clinic import DISEASES, as_dict, held_out
 
 pytestmark = pytest.mark.xdist_group("diagnosis")
@@ -26,8 +26,8 @@ def test_it_finds_the_disease_and_stops(model, disease, complains):
 
 
 def test_it_is_never_sure_before_it_has_heard_a_symptom(model):
-    policy = replace(model.tuning.policy, sure_enough=0.1)
-    hasty = replace(model, tuning=replace(model.tuning, policy=policy))
+    policy = replace(model.policy, sure_enough=0.1)
+    hasty = replace(model, policy_source=policy)
     assert hasty.ask().question
     assert not hasty.ask(symptoms="cough").question
 
@@ -49,18 +49,23 @@ def test_no_counts_though_training_records_only_present_symptoms(model):
 
 
 def test_information_is_the_mutual_information_of_answer_and_disease(model):
-    past = model.judge.past
+    past = model.classifier.patients
     prior = np.bincount(past.labels)[None] / len(past.labels)
     expected = [mutual_info_score(past.labels, has) for has in past.marks.toarray().T > 0]
-    assert Questions.of(past).information(prior, yes_or_no=True)[0] == pytest.approx(
+    assert Questions.of(model.classifier).information(prior, yes_or_no=True)[0] == pytest.approx(
         expected, rel=0.05
     )
 
 
+def interviewed(model, records):
+    classifier = model.classifier
+    encoded = classifier.tokens.encode(records)
+    return simulate(classifier, Questions.of(classifier), model.policy, encoded)
+
+
 def test_simulated_patients_near_the_whole_record_s_accuracy(model, records):
     tested = held_out(records)
-    cases = model.judge.features.cases(tested)
-    outcome = simulate(model.judge, model.tuning.policy, cases)
+    outcome = interviewed(model, tested)
     truth = np.searchsorted(model.classifier.classes, tested["label"])
     opening, *_, asked, whole = (outcome.scores.argmax(axis=2) == truth).mean(axis=1)
     assert opening < whole - 0.1
@@ -73,8 +78,5 @@ def test_simulated_patients_near_the_whole_record_s_accuracy(model, records):
 def test_the_opening_tells_nothing_of_implicit_symptoms(model, records):
     tested = held_out(records)[:50]
     bare = tested.with_columns(tested["findings"].list.head(1))
-    whole, explicit = (
-        simulate(model.judge, model.tuning.policy, model.judge.features.cases(each)).scores[0]
-        for each in (tested, bare)
-    )
+    whole, explicit = (interviewed(model, each).scores[0] for each in (tested, bare))
     np.testing.assert_array_equal(whole, explicit)

@@ -41,7 +41,7 @@ def visits(count=90):
 def trained(folder, rows, recipe=SMALL, **settings):
     pl.DataFrame(rows).write_csv(folder / "visits.csv")
     settings = DatasetSettings(folder / "visits.csv", **settings)
-    model, _ = build(read_dataset(settings).records, recipe, [0], Columns.of(settings))
+    model = build(read_dataset(settings).records, recipe, [0], Columns.of(settings))
     save_model(folder / "model", model, ABOUT)
     return spkgdiag.load(folder / "model")
 
@@ -94,7 +94,11 @@ def said(prediction):
 
 
 def test_a_denial_is_one_in_training(listed):
-    findings = listed.judge.past.table.filter(label="Crisis")["findings"].explode().struct.unnest()
+    findings = (
+        listed.classifier.patients.table.filter(label="Crisis")["findings"]
+        .explode()
+        .struct.unnest()
+    )
     about_fever = findings.filter(pl.col("symptom").str.contains("(?i)fever"))
     assert set(about_fever.select("symptom", "status").rows()) == {("fever", "absent")}
 
@@ -209,8 +213,8 @@ def test_a_mined_phrase_counts_but_is_never_shown_or_asked(tmp_path):
     rows = [{"label": d, "text": f"{a} with silvery dusting"} for d, (a, _) in visits(30)]
     rows += [{"label": "Gout", "text": "left zorb glimmering"}] * 12
     model = trained(tmp_path, [row | {"ward": n} for n, row in enumerate(rows)])
-    mined = set(model.reader.phrases)
-    assert "zorb glimmering" in mined & set(model.judge.past.symptoms)
+    mined = set(model.preprocessor.phrases)
+    assert "zorb glimmering" in mined & set(model.classifier.tokens.symptoms)
     prediction = model.predict("zorb glimmering and a cough")
     assert [found.symptom for found in prediction.findings] == ["cough"]
     assert prediction.diagnoses[0].disease == "Gout"

@@ -3,14 +3,13 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
-import scipy.sparse as sp
 
+from spkgdiag.common.arrays import log_softmax
 from spkgdiag.common.errors import InputError
 from spkgdiag.diagnosis import model as model_module
 from spkgdiag.diagnosis.calibration import Calibration
-from spkgdiag.models.blend import normalised
 from spkgdiag.records.schema import finding, record_table
-from tests.cohorts import CONFIG, symptom_vectors
+from tests.cohorts import CONFIG, fit_predict
 from tests.diagnosis.clinic import SMALL, as_dict, build, held_out, patients
 
 pytestmark = pytest.mark.xdist_group("diagnosis")
@@ -22,7 +21,10 @@ def test_it_gives_the_workflow_s_probabilities_even_with_unseen_symptoms(layers)
         {"training": False, "findings": [finding("Cough"), finding(f"odd {n}")]} for n in range(20)
     ]
     records = pl.concat([patients(80), record_table(strange)])
-    model, expected = build(records, replace(SMALL, layers=layers, epochs=1), seeds=[0])
+    recipe = replace(SMALL, layers=layers, epochs=1)
+    model = build(records, recipe, seeds=[0])
+    read = model.preprocessor.transform(records, None)
+    expected = fit_predict("tuned", read, recipe)[1].scores.mean(axis=0)
     np.testing.assert_allclose(model.probabilities(held_out(records)), expected, atol=1e-5)
 
 
@@ -75,13 +77,13 @@ def test_a_reason_is_what_the_model_says_without_that_finding(model):
 
 
 def test_a_finding_s_words_are_removed_with_it():
-    model, _ = build(patients(300, worded=True), seeds=[0])
+    model = build(patients(300, worded=True), seeds=[0])
     (reason, _) = model.predict("chills\ncough").reasons_for
     assert reason.symptom == "Chills"
     assert reason.probability_without == pytest.approx(
         as_dict(model.predict("cough").diagnoses)["Flu"], abs=1e-5
     )
-    assert model.tuning.wordless not in (None, model.tuning.calibration)
+    assert model.wordless not in (None, model.calibration)
 
 
 def test_similar_patients_are_training_patients_who_share_those_symptoms(model, records):
@@ -110,18 +112,18 @@ def test_an_oversized_text_is_refused(model):
 
 @pytest.mark.parametrize("recipe", [SMALL, replace(CONFIG.recipes.paper, width=16, epochs=2)])
 def test_probabilities_and_sets_hold_on_new_patients(records, recipe):
-    model, _ = build(records, recipe, seeds=[0])
+    model = build(records, recipe, seeds=[0])
     probabilities = model.probabilities(held_out(records))
     truth = np.searchsorted(model.classifier.classes, held_out(records)["label"])
     right = probabilities.argmax(axis=1) == truth
     assert probabilities.max(axis=1).mean() == pytest.approx(right.mean(), abs=0.06)
-    assert model.tuning.calibration.plausible(probabilities)[np.arange(600), truth].mean() > 0.87
+    assert model.calibration.plausible(probabilities)[np.arange(600), truth].mean() > 0.87
 
 
 def test_calibration_recovers_a_temperature_and_covers_nine_in_ten():
     rng = np.random.default_rng(0)
-    true = normalised(rng.normal(size=(20_000, 8)))
-    labels, told = (true + rng.gumbel(size=true.shape)).argmax(axis=1), normalised(2 * true)
+    true = log_softmax(rng.normal(size=(20_000, 8)))
+    labels, told = (true + rng.gumbel(size=true.shape)).argmax(axis=1), log_softmax(2 * true)
     calibration = Calibration.fit(told[:10_000], labels[:10_000])
     assert calibration.sharpness == pytest.approx(0.5, abs=0.02)
     sets = calibration.plausible(calibration.probabilities(told[10_000:]))
@@ -135,15 +137,10 @@ def test_with_too_few_records_the_set_is_every_disease():
 
 
 def test_networks_without_a_say_are_skipped_to_the_same_effect(model, records):
-    classifier = model.classifier
-    stacks = [
-        stack | {"blend": np.array([0, 0.7, 0.2, 0.1])} for stack in classifier.ensemble.stacks
-    ]
-    classifier = replace(classifier, ensemble=replace(classifier.ensemble, stacks=stacks))
-    assert not classifier.ensemble.heeds_networks
-    unlinked = sp.csr_array((len(records), 600), dtype=np.float32)
-    expected = classifier.predict(records, symptom_vectors(records), unlinked, "cpu").scores
-    skipping = replace(model, judge=replace(model.judge, classifier=classifier))
-    np.testing.assert_allclose(
-        skipping.probabilities(held_out(records)), expected.mean(0), atol=1e-6
+    tested = model.classifier.tokens.encode(held_out(records)[:50])
+    skipping, running = (
+        replace(model.classifier, blends=[np.array([weight, 0.7, 0.2, 0.1])] * 2)
+        for weight in (0, 1e-12)
     )
+    assert running.heeds_networks > skipping.heeds_networks
+    np.testing.assert_allclose(skipping.log_proba(tested), running.log_proba(tested), atol=1e-5)

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import asdict
+from itertools import compress
 from pathlib import Path
 
 import polars as pl
@@ -12,11 +13,11 @@ import pytest
 
 import spkgdiag
 from spkgdiag.common.errors import InputError
-from spkgdiag.diagnosis.integrity import PARTS
-from spkgdiag.diagnosis.questions import Questions
-from spkgdiag.models.past import Past
+from spkgdiag.inquiry.questions import Questions
+from spkgdiag.methods.storage import PARTS
 from spkgdiag.records.schema import FINDINGS, finding
-from tests.diagnosis.clinic import as_dict
+from tests.cohorts import fit_predict
+from tests.diagnosis.clinic import SMALL, as_dict
 from tests.openai_mock import MockOpenAI, claim, completion
 from tests.service_settings import llm_settings
 
@@ -76,15 +77,12 @@ def test_a_folder_alone_contacts_no_server_and_the_user_s_config_does(
         assert (len(ours.requests), len(theirs.requests)) == (1, 0)
 
 
-def test_an_old_model_s_rare_remark_is_not_asked_or_suggested(model):
-    table = model.judge.past.table
-    remarked = table["findings"].to_list()
+def test_an_old_model_s_rare_remark_is_not_asked_or_suggested(records):
+    remarked = records["findings"].to_list()
     remarked[0] = [*remarked[0], finding("seen with his wife")]
-    past = Past(table.with_columns(pl.Series("findings", remarked, FINDINGS)), None)
-    questions = Questions.of(past)
-    assert [past.symptoms[s] for s in questions.symptoms[~questions.askable]] == [
-        "seen with his wife"
-    ]
+    unfiltered = records.with_columns(pl.Series("findings", remarked, FINDINGS))
+    questions = Questions.of(fit_predict("tuned", unfiltered, SMALL)[0].classifier)
+    assert list(compress(questions.names, ~questions.askable)) == ["seen with his wife"]
 
 
 def test_loops_compile_where_numba_has_nowhere_to_keep_them():

@@ -2,20 +2,20 @@
 
 from pathlib import Path
 
-from spkgdiag.extraction.reader import Reader
+from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.records.schema import record_table
 
-READER = Reader(ExtractionSettings("offline", None))
+PREPROCESSOR = Preprocessor(ExtractionSettings("offline", None))
 SIGNS = {"present": "", "absent": "-", "uncertain": "?"}
 
 
 def findings_of(*texts):
-    return READER.extract(record_table({"text": text} for text in texts), Path()).to_list()
+    return PREPROCESSOR.extract(record_table({"text": text} for text in texts), Path()).to_list()
 
 
 def as_trained(text):
-    return READER.read(record_table([{"text": text}]), Path()).row(0, named=True)
+    return PREPROCESSOR.transform(record_table([{"text": text}]), Path()).row(0, named=True)
 
 
 def brief(findings):

@@ -7,7 +7,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from samples import read_lines
-from spkgdiag.extraction.reader import Reader
+from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.records.schema import record_table
 from tests.extraction.reading import as_trained, brief
@@ -81,7 +81,7 @@ def test_no_name_of_a_disease_outlasts_its_verdict(disease, verdict, reply):
 def test_a_complaint_stays_though_a_class_has_its_name(complaint, tmp_path):
     rows = [("Gastritis", complaint)] * 9 + [(complaint.capitalize(), complaint), ("Flu", "flu")]
     records = record_table({"label": label, "text": text, "training": True} for label, text in rows)
-    read = Reader.fit(records, ExtractionSettings("auto", None)).read(records, tmp_path)
+    read = Preprocessor.fit(records, ExtractionSettings("auto", None)).transform(records, tmp_path)
     assert read["text"].to_list() == [complaint] * 10 + [""]
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from spkgdiag.extraction.verdict.filter import VerdictFilter
-from spkgdiag.records.benchmarks import read_benchmark
+from spkgdiag.records.benchmarks.base import read_benchmark
 from tests.cohorts import MIRROR, needs_mirror
 
 CODES = ("J18", "1", "A", "NA")

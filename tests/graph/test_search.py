@@ -4,12 +4,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spkgdiag.graph import ceilings, dense_search, neighbours
-from spkgdiag.graph.ceilings import Ceilings
+from spkgdiag.graph import bounds, dense_search, neighbours
+from spkgdiag.graph.bounds import Bounds
 from spkgdiag.graph.dense_search import DenseSearch
 from spkgdiag.graph.neighbours import NeighbourSearch
-from spkgdiag.graph.sampling import find_neighbours
-from spkgdiag.graph.subgraphs import NOBODY, own_positions, without_oneself
+from spkgdiag.graph.subgraphs import NOBODY, without_oneself
 from tests import oracle
 from tests.cohorts import cohorts, random_cohort
 
@@ -22,7 +21,7 @@ def brute_force(cohort, k):
 
 
 def as_records(cohort, ranked):
-    nearest = without_oneself(ranked, own_positions(cohort.training))
+    nearest = without_oneself(ranked, cohort.own)
     return [np.flatnonzero(cohort.training)[row[row != NOBODY]].tolist() for row in nearest]
 
 
@@ -30,7 +29,7 @@ def as_records(cohort, ranked):
 @pytest.mark.parametrize("likeness", [0, 5, 10**4])
 def test_pruning_loses_no_neighbour(monkeypatch, table_bytes, likeness):
     """With none, some and all symptoms in the table, and vectors up to nearly the same."""
-    monkeypatch.setattr(ceilings, "TABLE_BYTES", table_bytes)
+    monkeypatch.setattr(bounds, "TABLE_BYTES", table_bytes)
     monkeypatch.setattr(neighbours, "SCORES_PER_BLOCK", 500)
     cohort = random_cohort(3, patients=150, symptoms=20, most=6)
     cohort.vectors[:, 0] += likeness
@@ -39,10 +38,10 @@ def test_pruning_loses_no_neighbour(monkeypatch, table_bytes, likeness):
 
 
 @given(cohorts)
-def test_ceilings_are_above_the_scores_and_close(cohort):
+def test_bounds_are_above_the_scores_and_close(cohort):
     sets, vectors = cohort.symptoms, cohort.vectors.astype(np.float32)
     longest = np.linalg.norm(vectors, axis=1).max()
-    gap = Ceilings(vectors, sets).of(sets, longest) - sets @ vectors.astype(float) @ vectors.T
+    gap = Bounds(vectors, sets).of(sets, longest) - sets @ vectors.astype(float) @ vectors.T
     assert gap.min() >= 0
     assert gap.max() <= 4 * 2 * longest**2 / 250
 
@@ -58,7 +57,8 @@ def test_the_gpu_s_search_equals_brute_force(device, cohort, k):
 
 @given(cohorts, st.integers(2, 7))
 def test_shards_change_nothing(cohort, shards):
-    given = cohort.symptoms, cohort.vectors, cohort.training
     parts = np.array_split(np.arange(len(cohort.sets)), shards)
-    found = np.concatenate([find_neighbours(*given, part, 8) for part in parts])
+    found = np.concatenate(
+        [cohort.index().search(cohort.symptoms[part], cohort.own[part]) for part in parts]
+    )
     assert np.array_equal(found, cohort.sample().neighbours)

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 from spkgdiag.common.errors import InputError
-from spkgdiag.records.benchmarks import read_benchmark, read_goal_set, read_mz10
-from spkgdiag.records.catalogue import BENCHMARKS
+from spkgdiag.records.benchmarks.base import BENCHMARKS, read_benchmark
+from spkgdiag.records.benchmarks.mz10 import read_mz10
 from spkgdiag.records.findings import vocabulary
+from spkgdiag.records.goal_sets import read_goal_set
 from spkgdiag.records.schema import finding, withhold_test_labels
 from tests.cohorts import MIRROR, needs_mirror
 

@@ -5,7 +5,7 @@ from http.server import SimpleHTTPRequestHandler
 import pytest
 
 from spkgdiag.common.errors import InputError
-from spkgdiag.records.catalogue import BenchmarkFile
+from spkgdiag.records.benchmarks.base import BenchmarkFile
 from spkgdiag.records.fetch import Sources
 from tests.loopback import LoopbackServer
 

@@ -2,6 +2,7 @@ import pytest
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.records import limits
+from spkgdiag.records.schema import finding, record_table
 from spkgdiag.records.settings import DatasetSettings
 from spkgdiag.records.user_files import read_dataset
 
@@ -32,6 +33,10 @@ def test_a_file_is_taken_at_a_limit_and_refused_past_it(
 
 @pytest.mark.parametrize(("symptoms", "classes"), [(200_000, 10), (10_000, 1000)])
 def test_more_classes_allow_fewer_symptoms(symptoms, classes):
-    limits.refuse_many_symptoms("visits", symptoms, classes)
+    def training(count):
+        rows = ({"label": str(n % classes), "findings": [finding(str(n))]} for n in range(count))
+        return record_table(rows)
+
+    limits.refuse_unusable_symptoms("visits", training(symptoms))
     with pytest.raises(InputError, match=f"over the limit of {symptoms:,}"):
-        limits.refuse_many_symptoms("visits", symptoms + 1, classes)
+        limits.refuse_unusable_symptoms("visits", training(symptoms + 1))

@@ -1,9 +1,9 @@
 import json
 
-from spkgdiag.extraction.reader import Reader
+from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.extraction.verdict.filter import VerdictFilter
-from spkgdiag.records.benchmarks import read_benchmark
+from spkgdiag.records.benchmarks.base import read_benchmark
 from spkgdiag.records.schema import finding, record_table
 from spkgdiag.reporting.audit import audit
 from spkgdiag.reporting.seen import seen_in_training
@@ -89,7 +89,7 @@ def test_a_common_word_does_not_give_away_a_dominant_class():
 def test_cut_and_emptied_records_are_counted():
     texts = ["Cough. Plan: rest", "Plan: rest", "I fear flu", "Cough.", None]
     records = record_table(record("Flu", text=text) for text in texts)
-    reader = Reader(ExtractionSettings("auto", None), diseases=["Flu"])
+    reader = Preprocessor(ExtractionSettings("auto", None), diseases=["Flu"])
     report = audit(records, reader.clean(records), seen_in_training(records), reader.verdicts)
     assert report["text_cut"] == round(len(" Plan: restPlan: rest") / 39, 4)
     assert (report["records_cut"], report["records_emptied"]) == (2, 1)

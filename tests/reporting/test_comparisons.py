@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from scipy.stats import ttest_rel
 
-from spkgdiag.models.predictions import Predictions
+from spkgdiag.experiments.predictions import Predictions
 from spkgdiag.records.schema import finding, record_table
 from spkgdiag.reporting.comparisons import (
     against_best_baseline,
@@ -25,27 +25,28 @@ def test_each_method_is_paired_with_the_best_baseline():
         )
         called, named = (
             outcomes(predictions, pl.Series(["b"] * 40)).with_columns(group="record"),
-            {"dataset": pl.lit("d"), "method": pl.lit(method)},
+            {"dataset": pl.lit("d"), "method": pl.lit("Twin titles"), "key": pl.lit(method)},
         )
-        metrics.append(score_seeds(called).with_columns(**named, n_effective=40))
+        role = pl.lit("recipe" if method == "ours" else "baseline")
+        metrics.append(score_seeds(called).with_columns(**named, role=role, n_effective=40))
         calls.append(called.with_columns(**named))
     row = statistics(pl.concat(metrics), pl.concat(calls)).row(0, named=True)
     expected = ttest_rel(1.0 * right["ours"], 1.0 * right["Logistic regression"])
-    assert (row["best_baseline"], row["difference"]) == ("Logistic regression", 0.125)
+    assert (row["best_baseline"], row["difference"]) == ("Twin titles", 0.125)
     assert row["p_value"] == pytest.approx(expected.pvalue)
     assert row["difference"] + row["margin"] == pytest.approx(expected.confidence_interval().high)
-    assert class_recall(calls[0]).rows() == [("d", "ours", "b", 0.875, 40)]
+    assert class_recall(calls[0]).rows() == [("d", "Twin titles", "b", 0.875, 40, "ours")]
 
 
 def test_cross_validation_corrects_for_overlapping_folds():
     scores = {
-        ("tuned", "T"): [0.8, 0.9],
-        ("baseline", "A"): [0.5, 0.5],
-        ("baseline", "B"): [0.8, 0.7],
+        ("tuned", "recipe", "T"): [0.8, 0.9],
+        ("a", "baseline", "A"): [0.5, 0.5],
+        ("b", "baseline", "B"): [0.8, 0.7],
     }
     rows = [("d", 1, fold, *who, each[fold]) for who, each in scores.items() for fold in range(2)]
     folds = pl.DataFrame(
-        rows, ["dataset", "repeat", "fold", "role", "name", "accuracy"], orient="row"
+        rows, ["dataset", "repeat", "fold", "key", "role", "name", "accuracy"], orient="row"
     )
     (best,) = against_best_baseline(cross_validation(folds)).to_dicts()
     assert (best["name"], best["tuned_lead"]) == ("B", pytest.approx(0.1))

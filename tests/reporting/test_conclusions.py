@@ -7,7 +7,7 @@ from spkgdiag.reporting.conclusions import conclusions
 
 
 def test_a_high_accuracy_comes_with_the_majority_class_and_what_is_missed():
-    ours = {"dataset": "d", "method": "M"}
+    ours = {"dataset": "d", "method": "M", "key": "m"}
     scores = {"accuracy": 0.96, "macro_f1": 0.49, "ci_low": 0.9, "ci_high": 0.98, "n_test": 100}
     classes, tested = ["Cold", "Flu", "Sepsis", "Stroke"], [80, 16, 3, 1]
     recall = {"label": classes, "recall": [1.0, 1, 0, 0], "n_test": tested}
@@ -16,7 +16,7 @@ def test_a_high_accuracy_comes_with_the_majority_class_and_what_is_missed():
         "table5": pl.DataFrame({"dataset": "d", "disease": classes, "test": tested}),
         "class_recall": pl.DataFrame(ours | recall),
     }
-    (first,) = conclusions(tables, "M")
+    (first,) = conclusions(tables, "m")
     assert (
         "with a macro-F1 of 0.49. Always naming the majority class, Cold, is right on 80.0%"
         in first

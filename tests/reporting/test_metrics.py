@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, f1_score
 
-from spkgdiag.models.predictions import Predictions
+from spkgdiag.experiments.predictions import Predictions
 from spkgdiag.reporting.metrics import outcomes, score_seeds, score_test_set, wilson_interval
 
 

@@ -5,7 +5,7 @@ from spkgdiag.reporting.tables import load_table, save_table, table1, table2
 
 def test_table1_has_seed_means_and_every_published_row():
     seeds = {"dataset": ["Dxy", "Dxy", "MZ-4"], "accuracy": [0.5, 0.75, 0.25], "seed": [0, 1, 0]}
-    table = table1(pl.DataFrame({"method": "SVM-exp", "setting": "few", **seeds}))
+    table = table1(pl.DataFrame({"key": "svm", "method": "SVM-exp", "setting": "few", **seeds}))
     assert table.columns == ["method", "source", "setting", "MZ-4", "MZ-10", "Dxy", "Synthetic"]
     assert table.filter(source="measured").rows() == [
         ("SVM-exp", "measured", "few", 0.25, None, 0.625, None)
@@ -18,9 +18,9 @@ def test_table2_scores_the_saved_ensemble_apart_from_the_seeds():
     scores = dict.fromkeys(["accuracy", "macro_f1", "weighted_f1"], (0.5, 0.7, 0.9))
     more = ["n_test", "n_patients", "n_seen", "accuracy_seen", "accuracy_unseen", "declined"]
     metrics = pl.DataFrame(
-        {"dataset": "d", "method": "M", "seed": [0, 1, None], **scores}
+        {"dataset": "d", "key": "m", "method": "M", "seed": [0, 1, None], **scores}
     ).with_columns(**dict.fromkeys([*more, "n_effective"], 10))
-    table = table2(metrics, "M")
+    table = table2(metrics, "m")
     assert table.columns == ["dataset", "method", *scores, "ci_low", "ci_high", *more]
     assert table.select("method", "accuracy").rows() == [
         ("M", 0.6),

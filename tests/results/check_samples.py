@@ -5,7 +5,7 @@ import json
 import polars as pl
 import pytest
 
-from spkgdiag.records.benchmarks import read_benchmark
+from spkgdiag.records.benchmarks.base import read_benchmark
 from tests.cohorts import MIRROR, ROOT
 from tests.command import spkgdiag
 

@@ -57,10 +57,10 @@ def test_a_setting_reruns_from_its_own_stage(project, change, rules):
     ("module", "rules"),
     [
         ("reporting/metrics.py", FROM_EVALUATE),
-        ("models/mpnn.py", FROM_TRAIN),
+        ("nn/mpnn.py", FROM_TRAIN),
         ("graph/hops.py", FROM_SEARCH),
         ("embedding/cache.py", FROM_EMBED),
-        ("extraction/reader.py", FROM_EXTRACT),
+        ("extraction/preprocessor.py", FROM_EXTRACT),
         ("extraction/wordlists/symptoms_en.tsv", FROM_EXTRACT),
     ],
 )
@@ -103,10 +103,10 @@ def test_content_decides_what_reruns_and_dates_do_not(project):
     data.write_text(data.read_text() + " " * 2_000_000)  # Snakemake has no checksum at this size.
     lexicon.write_text("cough")
     project.configure(datasets={"north": {"lexicon": lexicon.name}})
-    project.run("results/north/reader.json")
+    project.run("results/north/preprocessor.json")
 
     def stale():
-        return set(re.findall(r"rule (\w+):", project.run("results/north/reader.json", "-n")))
+        return set(re.findall(r"rule (\w+):", project.run("results/north/preprocessor.json", "-n")))
 
     for path in (data, lexicon):
         path.touch()

@@ -29,7 +29,7 @@ def extract(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count LLM requests.")] = False,
 ) -> None:
     """Print each record's findings as JSON Lines. Trains nothing."""
-    from spkgdiag.extraction.reader import Reader, read_lexicon
+    from spkgdiag.extraction.preprocessor import Preprocessor, read_lexicon
     from spkgdiag.records.user_files import read_unlabelled
     from spkgdiag.reporting.cut import Cut
     from spkgdiag.workflow.config import load_config
@@ -41,19 +41,21 @@ def extract(
         raise InputError(f"{file} lists symptoms but has no text. Name a text column with --text.")
     dataset.reported()
     settings, names = config.extraction.in_use(), read_lexicon(lexicon)
-    reader = Reader(settings, names)
+    preprocessor = Preprocessor(settings, names)
     if as_trained:
-        reader = Reader.knowing(records.with_columns(label=dataset.labels), settings, None, names)
+        preprocessor = Preprocessor.knowing(
+            records.with_columns(label=dataset.labels), settings, None, names
+        )
     if dry_run:
-        print(reader.estimate(records, config.cache_dir, cut=as_trained))
+        print(preprocessor.estimate(records, config.cache_dir, cut=as_trained))
         return
     if as_trained:
-        read = reader.read(records, config.cache_dir)
+        read = preprocessor.transform(records, config.cache_dir)
         logging.getLogger(__name__).info("%s", Cut.of(read))
         read = read.select("id", "findings", kept_text="text")
     else:
-        read = records.select("id", reader.extract(records, config.cache_dir))
-    code = cache(reader.code_of)
+        read = records.select("id", preprocessor.extract(records, config.cache_dir))
+    code = cache(preprocessor.code_of)
     for row in read.iter_rows(named=True):
         for found in row["findings"]:
             found["code"] = code(found["symptom"])

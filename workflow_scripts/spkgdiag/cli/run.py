@@ -17,13 +17,13 @@ def run(
     sys.exit(run_snakemake(arguments or []))
 
 
-def run_snakemake(arguments: Sequence[str], options: Sequence[str] = ()) -> int:
+def run_snakemake(arguments: Sequence[str]) -> int:
     """Its exit status. Of a repeated option it takes the last, so `arguments` win over ours."""
     from snakemake.cli import main
 
     has_profile = any(argument.startswith("--profile") for argument in arguments)
     cores = [] if has_profile else ["--cores", "all"]
-    ours = [*options, *cores, "--snakefile", str(ROOT / "Snakefile")]
+    ours = [*cores, "--snakefile", str(ROOT / "Snakefile")]
     try:
         main([*ours, *map(_bundled_profile, arguments)])
     except SystemExit as ending:

@@ -37,7 +37,7 @@ def train(
     name: Annotated[str | None, typer.Option(help="The dataset's name. Else the file's.")] = None,
 ) -> None:
     """Train and compare models on your own records."""
-    from spkgdiag.extraction.reader import read_lexicon
+    from spkgdiag.extraction.preprocessor import read_lexicon
     from spkgdiag.records.user_files import read_dataset
     from spkgdiag.workflow.config import load_config
 
@@ -55,7 +55,7 @@ def train(
     entry |= {key: value for key, value in (("sheet", sheet), ("encoding", encoding)) if value}
     config = {"datasets": {dataset: entry}}
     # A mistake is then one line, and not Snakemake's account of a failed job.
-    settings = load_config(overrides=config).datasets[dataset]
+    settings = load_config(config).datasets[dataset]
     read_lexicon(settings.lexicon)
     read_dataset(settings)
     _run_then_keep(config, path, snakemake or [])
@@ -71,7 +71,7 @@ def _run_then_keep(config: dict[str, Any], path: Path, arguments: list[str]) -> 
     with TemporaryDirectory(prefix=".train-", dir=".") as folder:
         (trial := Path(folder) / path.name).write_text(content, "utf-8")
         os.environ[DRAFT_VARIABLE] = str(trial)
-        if status := run_snakemake(["results/table2.csv", *arguments], ["--quiet", "rules"]):
+        if status := run_snakemake(["results/table2.csv", *arguments]):
             sys.exit(status)
     with writing(path) as draft:
         draft.write_text(content, "utf-8")

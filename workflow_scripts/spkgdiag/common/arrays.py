@@ -16,6 +16,13 @@ Mask = NDArray[np.bool_]
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
 
 
+def log_softmax(logits: Floats) -> Floats:
+    """Along the last axis. Importing scipy's would slow each command's start."""
+    shifted: Floats = logits - logits.max(axis=-1, keepdims=True)
+    shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return shifted
+
+
 def save_arrays(path: Path, **arrays: NDArray[Any] | sp.csr_array) -> None:
     flat: dict[str, Any] = {}
     for name, array in arrays.items():

@@ -4,6 +4,8 @@ import logging
 import sys
 
 ERROR_MARK = "error: "
+LINE_START = "\r\x1b[K" if sys.stderr and sys.stderr.isatty() else ""
+"""Clears a terminal's line of progress, so that a message can take its place."""
 
 
 def printable(text: str) -> str:

@@ -7,10 +7,18 @@ About = dict[str, str | int | float]
 
 
 def model_card(model: Model, about: About) -> str:
-    past, llm = model.judge.past, model.reader.settings.in_use().llm
+    classifier, llm = model.classifier, model.preprocessor.settings.in_use().llm
+    patients = len(classifier.patients.table)
     sends = "Using it sends nothing off the machine"
     if llm:
         sends += ", unless `--configfile` names a chat model. It needs one to read new text"
+    scores = "It was trained on all of its records, so no test set has measured its accuracy."
+    if "accuracy" in about:
+        scores = (
+            f"On {about['n_test']:,} test records its accuracy was {about['accuracy']:.3f} and its "
+            f"macro-F1 {about['macro_f1']:.3f}.\nIt declined {about['declined']:.1%} of them, and "
+            "those count as wrong."
+        )
     return f"""\
 # Model card: {about["dataset"]}
 
@@ -21,16 +29,14 @@ def model_card(model: Model, about: About) -> str:
 
 ## Privacy
 
-**This folder holds the findings and diagnoses of all {len(past.labels):,} training patients**, and
+**This folder holds the findings and diagnoses of all {patients:,} training patients**, and
 `predict` shows those of the most similar. It holds no id, quote or key. Guard it like the records.
 {sends}.
 
 ## Evidence
 
-It tells {len(past.classes):,} diseases apart by {len(past.symptoms):,} symptoms. On \
-{about["n_test"]:,} test records its accuracy was
-{about["accuracy"]:.3f} and its macro-F1 {about["macro_f1"]:.3f}. It declined \
-{about["declined"]:.1%} of them, and those count as wrong.
+It tells {len(classifier.classes):,} diseases apart by {len(classifier.tokens.symptoms):,} symptoms.
+{scores}
 
 Its probabilities and its {COVERAGE:.0%} conformal sets come from held-out training records.
 

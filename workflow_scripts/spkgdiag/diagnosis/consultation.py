@@ -6,50 +6,46 @@ import numpy as np
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.diagnosis.answers import Diagnosis, Finding, ranked
-from spkgdiag.diagnosis.interviews import NO_QUESTION, Interviews
-from spkgdiag.diagnosis.questions import Questions, Reply
-from spkgdiag.models.past import Past
+from spkgdiag.inquiry.interviews import NO_QUESTION, Interviews
+from spkgdiag.inquiry.questions import Response
 
 Answer = Literal["yes", "no", "skip"]
-_REPLIES: dict[Answer, Reply] = {"yes": Reply.YES, "no": Reply.NO, "skip": Reply.SKIPPED}
+_RESPONSES: dict[Answer, Response] = {
+    "yes": Response.YES,
+    "no": Response.NO,
+    "skip": Response.SKIPPED,
+}
 
 
 class Consultation:
-    """Give an `answer` for as long as there is a `question`, then read `diagnoses`."""
+    """Give an `answer` for as long as there is a `question`, then read `diagnoses`.
 
-    def __init__(
-        self,
-        interview: Interviews,
-        questions: Questions,
-        past: Past,
-        opening: list[Finding],
-        limit: int,
-    ) -> None:
+    >>> consultation = Diagnoser(seeds=[0]).fit(texts, labels).model_.ask()
+    >>> while consultation.question:
+    ...     consultation.answer("yes" if consultation.question in ("cough", "fever") else "no")
+    >>> consultation.diagnoses[0].disease
+    'Flu'
+    """
+
+    def __init__(self, interview: Interviews, opening: list[Finding], limit: int) -> None:
         self.opening = opening
         """What was understood of the complaint."""
         self.answers: dict[str, Answer] = {}
-        self._interview, self._questions, self._past, self._limit = (
-            interview,
-            questions,
-            past,
-            limit,
-        )
+        self._interview, self._limit = interview, limit
         self._next = self._choose()
 
     @property
     def question(self) -> str | None:
         """The symptom to ask about. None once it is sure enough, or out of questions."""
-        if self._next == NO_QUESTION:
-            return None
-        return self._past.symptoms[int(self._questions.symptoms[self._next])]
+        return None if self._next == NO_QUESTION else self._interview.questions.names[self._next]
 
     def answer(self, answer: Answer) -> None:
         if self.question is None:
             raise InputError("No question is open. Read the diagnoses.")
-        if answer not in _REPLIES:
+        if answer not in _RESPONSES:
             raise InputError(f"The answer is '{answer}'. Give yes, no or skip.")
         self.answers[self.question] = answer
-        self._interview.hear(np.array([0]), np.array([self._next]), np.array([_REPLIES[answer]]))
+        self._interview.hear(np.array([0]), np.array([self._next]), np.array([_RESPONSES[answer]]))
         self._next = self._choose()
 
     @property
@@ -57,7 +53,7 @@ class Consultation:
         """Every disease, the likeliest first, allowing for what has not been asked."""
         (beliefs,) = self._interview.beliefs
         order = np.argsort(-beliefs, kind="stable")
-        return ranked(self._past.classes, order.tolist(), beliefs[order].tolist())
+        return ranked(self._interview.classifier.classes, order.tolist(), beliefs[order].tolist())
 
     @property
     def has_a_symptom(self) -> bool:

@@ -1,4 +1,4 @@
-"""From a block of judged cases to their predictions."""
+"""From a block of scored records to their predictions."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,11 +11,10 @@ import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Floats, Integers, Mask
 from spkgdiag.diagnosis.answers import Prediction, Reason, SimilarPatient, ranked
-from spkgdiag.diagnosis.intake import Intake
-from spkgdiag.diagnosis.judge import Judge
+from spkgdiag.diagnosis.inputs import InputReader
+from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.graph.subgraphs import NOBODY
-from spkgdiag.models.cases import Cases
-from spkgdiag.models.past import Past
+from spkgdiag.methods.classifier import Classifier
 from spkgdiag.records.marks import MENTIONED, PRESENT, STATUS_MARKS, marked
 
 NO_EVIDENCE = "No symptom that the model knows is present, and nothing else that it can go on."
@@ -23,8 +22,8 @@ _STATUSES = {bit: status for status, bit in STATUS_MARKS.items()}
 
 
 @dataclass(frozen=True)
-class Judged:
-    cases: Cases
+class Scored:
+    encoded: EncodedRecords
     probabilities: Floats
     plausible: Mask
     answered: Mask
@@ -33,67 +32,58 @@ class Judged:
 
 
 def describe(
-    records: pl.DataFrame, judged: Judged, judge: Judge, intake: Intake
+    records: pl.DataFrame, scored: Scored, classifier: Classifier, inputs: InputReader
 ) -> Iterator[Prediction]:
-    past = judge.past
-    order = np.argsort(-judged.probabilities, axis=1, kind="stable")
-    sorted_probabilities = np.take_along_axis(judged.probabilities, order, axis=1).tolist()
+    orders = np.argsort(-scored.probabilities, axis=1, kind="stable")
+    sorted_probabilities = np.take_along_axis(scored.probabilities, orders, axis=1).tolist()
     columns = zip(
         records["id"].to_list(),
-        intake.understood(records),
-        intake.notes(records),
-        judged.answered.tolist(),
-        order.tolist(),
+        inputs.understood(records),
+        inputs.notes(records),
+        scored.answered.tolist(),
+        orders.tolist(),
         sorted_probabilities,
-        judged.plausible.sum(axis=1).tolist(),
-        _reasons(judged, past),
-        _similar_patients(judged.cases, judge),
+        scored.plausible.sum(axis=1).tolist(),
+        _reasons(scored, classifier.tokens.symptoms, inputs.preprocessor.mined),
+        _similar_patients(scored.encoded, classifier, inputs.shown),
         strict=True,
     )
-    for (
-        name,
-        findings,
-        notes,
-        answered,
-        classes,
-        probabilities,
-        plausible,
-        reasons,
-        similar,
-    ) in columns:
+    for name, findings, notes, answered, order, probabilities, size, reasons, similar in columns:
         if not answered:
             yield Prediction(name, findings, [], [], [], [], [], NO_EVIDENCE, notes)
             continue
-        diagnoses = ranked(past.classes, classes, probabilities)
+        diagnoses = ranked(classifier.classes, order, probabilities)
         reasons.sort(key=lambda reason: reason.probability_without)
         raising = [r for r in reasons if r.probability_without < probabilities[0]]
         lowering = [r for r in reversed(reasons) if r.probability_without > probabilities[0]]
-        conformal = [diagnosis.disease for diagnosis in diagnoses[:plausible]]
+        conformal = [diagnosis.disease for diagnosis in diagnoses[:size]]
         yield Prediction(
             name, findings, diagnoses, conformal, raising, lowering, similar, None, notes
         )
 
 
-def _reasons(judged: Judged, past: Past) -> list[list[Reason]]:
-    marks = judged.cases.marks
-    if judged.without is None:
+def _reasons(scored: Scored, symptoms: list[str], mined: frozenset[str]) -> list[list[Reason]]:
+    marks = scored.encoded.marks
+    if scored.without is None:
         return [[] for _ in range(marks.shape[0])]
-    names = map(past.symptoms.__getitem__, marks.indices.tolist())
+    names = map(symptoms.__getitem__, marks.indices.tolist())
     statuses = map(_STATUSES.__getitem__, (marks.data & MENTIONED).tolist())
-    reasons = _by_row(list(map(Reason, names, statuses, judged.without.tolist())), marks.indptr)
-    mined = past.mined
+    reasons = _by_row(list(map(Reason, names, statuses, scored.without.tolist())), marks.indptr)
     return [[r for r in own if r.symptom not in mined] for own in reasons] if mined else reasons
 
 
-def _similar_patients(cases: Cases, judge: Judge) -> list[list[SimilarPatient]]:
-    past, neighbours = judge.past, judge.link(cases)
-    linked = neighbours != NOBODY
-    patients, own = neighbours[linked], marked(cases.marks, PRESENT)
-    shared: sp.csr_array = marked(past.marks[patients], PRESENT).multiply(own[linked.nonzero()[0]])
-    shared.data *= past.shown[shared.indices]
+def _similar_patients(
+    records: EncodedRecords, classifier: Classifier, shown: Mask
+) -> list[list[SimilarPatient]]:
+    index, own = classifier.features.index, marked(records.marks, PRESENT)
+    neighbours = index.search(own, records.own)
+    linked, symptoms = neighbours != NOBODY, classifier.tokens.symptoms
+    shared: sp.csr_array = index.symptoms[neighbours[linked]].multiply(own[linked.nonzero()[0]])
+    shared.data *= shown[shared.indices]
     shared.eliminate_zeros()
-    names = _by_row([past.symptoms[symptom] for symptom in shared.indices.tolist()], shared.indptr)
-    diseases = map(past.classes.__getitem__, past.labels[patients].tolist())
+    names = _by_row([symptoms[symptom] for symptom in shared.indices.tolist()], shared.indptr)
+    labels = classifier.patients.labels[neighbours[linked]]
+    diseases = map(classifier.classes.__getitem__, labels.tolist())
     bounds = np.append(0, linked.sum(axis=1).cumsum())
     return _by_row(list(map(SimilarPatient, diseases, names)), bounds)
 

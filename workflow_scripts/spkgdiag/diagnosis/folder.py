@@ -3,21 +3,19 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from spkgdiag.common.arrays import load_arrays, save_arrays
 from spkgdiag.common.documents import load_json, save_json
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import writing
-from spkgdiag.common.frames import load_frame, save_frame
+from spkgdiag.diagnosis.calibration import Calibration
 from spkgdiag.diagnosis.card import About, model_card
 from spkgdiag.diagnosis.integrity import check_digests, check_parts_agree, digests_of
-from spkgdiag.diagnosis.judge import Judge
 from spkgdiag.diagnosis.model import Model
-from spkgdiag.diagnosis.tuning import Tuning
+from spkgdiag.experiments.predictions import saved_as
 from spkgdiag.extraction.llm.settings import LLMSettings
-from spkgdiag.extraction.reader import Reader
+from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.graph.settings import SamplingSettings
-from spkgdiag.models.classifier import Classifier
-from spkgdiag.models.past import Past
+from spkgdiag.inquiry.interviews import Policy
+from spkgdiag.methods.storage import PARTS, load_classifier, save_classifier
 from spkgdiag.records.settings import Columns
 
 FORMAT = 4
@@ -30,27 +28,36 @@ class _Version:
 
 
 @dataclass(frozen=True)
+class _Tuning:
+    calibration: Calibration
+    wordless: Calibration | None
+    policy: Policy
+
+
+@dataclass(frozen=True)
 class _Manifest(_Version):
     about: About
-    tuning: Tuning
+    tuning: _Tuning
     columns: Columns
     sampling: SamplingSettings
-    reader: Reader
+    reader: Preprocessor
     digests: dict[str, str] = field(default_factory=dict)
     """Of the other files. Format 3 has none."""
 
 
 def save_model(folder: Path, model: Model, about: About) -> None:
     """`about` is for people: what the model is, and how it scored."""
-    judge = model.judge
-    judge.classifier.save(folder / "classifier.json", folder / "weights.safetensors")
-    save_frame(folder / "patients.parquet", judge.past.table)
-    save_arrays(folder / "graph.npz", vectors=judge.past.vectors, neighbours=judge.neighbours)
+    held = {path.name for path in folder.glob("[!.]*")}
+    if folder.is_file() or ("README.md" in held and not held >= set(PARTS)):
+        raise InputError(f"{folder} holds something other than a model. Name a new folder.")
+    tuning, classifier = _Tuning(model.calibration, model.wordless, model.policy), model.classifier
+    about = about | {"saved": saved_as(len(classifier.seeds))}
+    save_classifier(folder, classifier)
     with writing(folder / "README.md") as draft:
         draft.write_text(model_card(model, about), "utf-8")
-    parts = model.tuning, model.columns, judge.sampling, model.reader, digests_of(folder)
+    parts = tuning, model.columns, classifier.features.index.sampling, model.preprocessor
     # Last: without it the folder is no model.
-    save_json(folder / "model.json", _Manifest(FORMAT, about, *parts))
+    save_json(folder / "model.json", _Manifest(FORMAT, about, *parts, digests_of(folder)))
 
 
 def load_model(
@@ -68,16 +75,15 @@ def load_model(
     about = load_json(folder / "model.json", _Manifest)
     if about.digests:
         check_digests(folder, about.digests)
-    graph = load_arrays(folder / "graph.npz")
-    past = Past(load_frame(folder / "patients.parquet"), graph["vectors"], about.reader.phrases)
-    classifier = Classifier.load(folder / "classifier.json", folder / "weights.safetensors", past)
-    judge, reader = Judge(classifier, about.sampling, graph["neighbours"]), about.reader
+    classifier, preprocessor = load_classifier(folder, about.sampling), about.reader
     if not about.digests:
-        check_parts_agree(folder, judge, reader)
-    if reader.settings.extractor == "llm":
+        check_parts_agree(folder, classifier, preprocessor)
+    if preprocessor.settings.in_use().llm:
         # The chat model's own wordings, which a later vocabulary would give another name.
-        renamed = [name for name in past.symptoms if reader.lists.name_for(name) != name]
-        reader = replace(reader, annotated=[*reader.annotated, *renamed])
+        names, name_for = classifier.tokens.symptoms, preprocessor.lists.name_for
+        renamed = [name for name in names if name_for(name) != name]
+        preprocessor = replace(preprocessor, annotated=[*preprocessor.annotated, *renamed])
     if llm:
-        reader = replace(reader, settings=replace(reader.settings, llm=llm))
-    return Model(reader, about.columns, judge, about.tuning, cache_dir, may_send=llm is not None)
+        preprocessor = replace(preprocessor, settings=replace(preprocessor.settings, llm=llm))
+    tuning = about.tuning.calibration, about.tuning.wordless, about.tuning.policy
+    return Model(preprocessor, about.columns, classifier, *tuning, cache_dir, llm is not None)

@@ -10,11 +10,11 @@ from spkgdiag.common.arrays import Floats
 from spkgdiag.common.digests import content_digest
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import reading
-from spkgdiag.diagnosis.judge import Judge
-from spkgdiag.extraction.reader import Reader
-from spkgdiag.models.recipes import Recipe
+from spkgdiag.extraction.preprocessor import Preprocessor
+from spkgdiag.methods.classifier import Classifier
+from spkgdiag.methods.storage import PARTS
+from spkgdiag.nn.recipes import Recipe
 
-PARTS = ("classifier.json", "weights.safetensors", "patients.parquet", "graph.npz")
 _DRAWN = ("projection", "hidden", "output", "token_vectors")
 
 
@@ -32,21 +32,24 @@ def check_digests(folder: Path, saved: Mapping[str, str]) -> None:
         _refuse(folder, ["model.json"] if len(changed) == len(PARTS) else changed)
 
 
-def check_parts_agree(folder: Path, judge: Judge, reader: Reader) -> None:
+def check_parts_agree(folder: Path, classifier: Classifier, preprocessor: Preprocessor) -> None:
     """What can be told without digests: sizes that differ, and weights that are blank."""
-    past, tokens = judge.past, judge.features.tokens.tokens
-    if (len(past.vectors), len(judge.neighbours)) != (len(past.symptoms), len(past.table)):
+    index, tokens, table = classifier.features.index, classifier.tokens, classifier.patients.table
+    if (len(index.neighbours), len(index.vectors)) != index.symptoms.shape:
         _refuse(folder, ["graph.npz", "patients.parquet"])
-    if not set(past.classes) <= set(reader.diseases):
+    if not set(table["label"].unique()) <= set(preprocessor.diseases):
         _refuse(folder, ["model.json", "patients.parquet"])
-    present = {token.removeprefix("present:") for token in tokens if token.startswith("present:")}
-    if not present <= past.numbers.keys():
+    present = {t.removeprefix("present:") for t in tokens.tokens if t.startswith("present:")}
+    if not present <= {*tokens.symptoms} or {*table["label"].unique()} != {*classifier.classes}:
         _refuse(folder, ["classifier.json", "patients.parquet"])
-    for stack in judge.classifier.ensemble.stacks:
-        classes = stack["output"].shape[2] if "output" in stack else 0
-        if (classes, len(stack.get("token_votes", ()))) != (len(past.classes), len(tokens)):
+    for stack in classifier.ensemble.stacks:
+        sizes = (
+            stack["output"].shape[2] if "output" in stack else 0,
+            len(stack.get("token_votes", ())),
+        )
+        if sizes != (len(classifier.classes), len(tokens.tokens)):
             _refuse(folder, ["weights.safetensors", "classifier.json"])
-        if _is_blanked(stack, judge.features.recipe):
+        if _is_blanked(stack, classifier.recipe):
             _refuse(folder, ["weights.safetensors"])
 
 

@@ -4,41 +4,66 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from spkgdiag.common.arrays import Floats
 from spkgdiag.diagnosis.answers import Prediction
+from spkgdiag.diagnosis.calibration import Calibration, calibrate
 from spkgdiag.diagnosis.consultation import Consultation
-from spkgdiag.diagnosis.describe import Judged, describe
-from spkgdiag.diagnosis.extras import Extras
-from spkgdiag.diagnosis.intake import Intake, Symptoms
-from spkgdiag.diagnosis.interviews import Interviews
-from spkgdiag.diagnosis.judge import Judge
-from spkgdiag.diagnosis.questions import Questions
+from spkgdiag.diagnosis.describe import Scored, describe
+from spkgdiag.diagnosis.evidence import has_evidence
+from spkgdiag.diagnosis.inputs import InputReader, Symptoms
 from spkgdiag.diagnosis.reasons import and_each_without_one, quoted_terms
-from spkgdiag.diagnosis.simulation import LIMITS
-from spkgdiag.diagnosis.tuning import Tuning
-from spkgdiag.extraction.reader import Reader
-from spkgdiag.models.cases import Cases
-from spkgdiag.models.classifier import Classifier
-from spkgdiag.models.evidence import has_evidence
-from spkgdiag.records.marks import owners
+from spkgdiag.extraction.preprocessor import Preprocessor
+from spkgdiag.inquiry.interviews import Interviews, Policy
+from spkgdiag.inquiry.simulation import LIMITS, fit_policy
+from spkgdiag.methods.classifier import Classifier
+from spkgdiag.records.marks import PRESENT, marked, owners
 from spkgdiag.records.settings import Columns
+
+if TYPE_CHECKING:
+    from spkgdiag.nn.pyg_data import SubgraphDataset
 
 FINDINGS_PER_BLOCK = 4096
 
 
 @dataclass(frozen=True)
 class Model:
-    reader: Reader
+    """What `spkgdiag.load` opens, and a fitted `Diagnoser` has as `model_`.
+
+    >>> model = Diagnoser(seeds=[0]).fit(texts, labels).model_
+    >>> prediction = model.predict("I have a headache and feel dizzy, but no fever")
+    >>> prediction.diagnoses[0].disease, prediction.findings[-1].status
+    ('Migraine', 'absent')
+    """
+
+    preprocessor: Preprocessor
     columns: Columns
-    judge: Judge
-    tuning: Tuning
+    classifier: Classifier
+    calibration: Calibration
+    wordless: Calibration | None
+    """For a list of symptoms, where every training record also had its patient's words."""
+    policy_source: Policy | Classifier
+    """When to stop asking, or the cross-fitted classifier to learn that with on first use."""
     cache_dir: Path = Path("cache")
     may_send: bool = False
-    """Whether `reader` has the chat model that the user's own config names."""
+    """Whether the preprocessor has the chat model that the user's own config names."""
+
+    @classmethod
+    def calibrated(
+        cls,
+        preprocessor: Preprocessor,
+        columns: Columns,
+        classifier: Classifier,
+        training: pl.DataFrame,
+    ) -> "Model":
+        held_out = classifier.cross_fitted(training)
+        # With folds, the blend has been fitted on these same held-out predictions.
+        calibrations = calibrate(held_out, training, already_scaled=held_out is classifier)
+        return cls(preprocessor, columns, classifier, *calibrations, held_out)
 
     def predict(
         self,
@@ -49,7 +74,7 @@ class Model:
         reasons: bool = True,
     ) -> Prediction:
         """One patient, from a sentence or a dialogue, a list of symptoms, or both."""
-        return next(self._predict(self._intake.typed(text, symptoms, extras), reasons))
+        return next(self._predict(self._inputs.typed(text, symptoms, extras), reasons))
 
     def predict_file(
         self,
@@ -65,7 +90,15 @@ class Model:
         from spkgdiag.records.user_files import read_unlabelled  # One patient needs no readers.
 
         dataset = read_unlabelled(Path(path), text_column, self.columns, sheet, encoding)
-        return self._predict(self._intake.read(dataset.reported().records), reasons)
+        return self.predict_records(dataset.reported().records, reasons)
+
+    def predict_records(self, records: pl.DataFrame, reasons: bool = True) -> Iterator[Prediction]:
+        return self._predict(self._inputs.read(records), reasons)
+
+    def probabilities(self, records: pl.DataFrame) -> Floats:
+        """[records, classes], even for records that `predict` would decline."""
+        blocks = self.scored(self._inputs.read(records), reasons=False)
+        return np.concatenate([scored.probabilities for _, scored in blocks])
 
     def ask(
         self,
@@ -75,61 +108,56 @@ class Model:
         max_questions: int = max(LIMITS),
     ) -> Consultation:
         """Start an interview from a complaint, or from nothing."""
-        record, past = self._intake.typed(text, symptoms, None), self.judge.past
-        cases = self.judge.features.cases(record)
-        interview = Interviews(self.judge, self._questions, self.tuning.policy, cases)
-        (opening,) = self._intake.understood(record)
-        return Consultation(interview, self._questions, past, opening, max_questions)
+        record, inputs = self._inputs.typed(text, symptoms, None), self._inputs
+        opening = self.classifier.tokens.encode(record)
+        interview = Interviews(self.classifier, inputs.questions, self.policy, opening)
+        return Consultation(interview, inputs.understood(record)[0], max_questions)
 
-    def probabilities(self, records: pl.DataFrame) -> Floats:
-        """[records, classes], even for records that `predict` would decline."""
-        blocks = self.judged(self._intake.read(records), reasons=False)
-        return np.concatenate([judged.probabilities for _, judged in blocks])
+    def subgraphs(self, records: pl.DataFrame | None = None) -> "SubgraphDataset":
+        """The sampled subgraphs of these records, or else of the training patients, for PyG."""
+        from spkgdiag.nn.pyg_data import SubgraphDataset  # PyG takes seconds to import.
 
-    @property
-    def classifier(self) -> Classifier:
-        return self.judge.classifier
+        classifier, symptoms = self.classifier, None
+        if records is not None:
+            symptoms = marked(classifier.tokens.mark(self._inputs.read(records)), PRESENT)
+        return SubgraphDataset(classifier.features.index, classifier.patients.labels, symptoms)
 
-    def judged(self, read: pl.DataFrame, reasons: bool) -> Iterator[tuple[pl.DataFrame, Judged]]:
-        """Records that have been read, a block at a time, so that memory stays level."""
+    @cached_property
+    def policy(self) -> Policy:
+        source = self.policy_source
+        return source if isinstance(source, Policy) else fit_policy(source, self._inputs.questions)
+
+    def scored(self, read: pl.DataFrame, reasons: bool) -> Iterator[tuple[pl.DataFrame, Scored]]:
+        """Preprocessed records, a block at a time, so that memory stays level."""
         blocks = (read["findings"].list.len().to_numpy() + 1).cumsum() // FINDINGS_PER_BLOCK
         starts = np.unique(blocks, return_index=True)[1].tolist()
         for start, end in zip(starts, [*starts[1:], len(read)], strict=True):
-            block = read[start:end]
-            cases = self.judge.features.cases(block)
-            yield block, self._judge(block, cases, reasons)
+            yield read[start:end], self._score(read[start:end], reasons)
 
     def _predict(self, read: pl.DataFrame, reasons: bool) -> Iterator[Prediction]:
-        for block, judged in self.judged(read, reasons):
-            yield from describe(block, judged, self.judge, self._intake)
+        for block, scored in self.scored(read, reasons):
+            yield from describe(block, scored, self.classifier, self._inputs)
 
-    def _judge(self, records: pl.DataFrame, cases: Cases, reasons: bool) -> Judged:
-        count, origins, trials = len(cases), np.arange(len(cases)), cases
+    def _score(self, records: pl.DataFrame, reasons: bool) -> Scored:
+        tokens = self.classifier.tokens
+        trials = encoded = tokens.encode(records)
+        count, origins = len(encoded), np.arange(len(encoded))
         if reasons:
-            quoted = quoted_terms(
-                records, cases, self.judge.past.numbers, self.judge.features.tokens
-            )
-            trials = and_each_without_one(cases, quoted)
-            origins = np.append(origins, owners(cases.marks))
-        logs, tuning = self.judge.judge(trials), self.tuning
-        probabilities = tuning.calibration.probabilities(logs)
-        plausible = tuning.calibration.plausible(probabilities[:count])
-        if tuning.wordless and records["text"].has_nulls():
-            wordless = records["text"].is_null().to_numpy()
-            probabilities[wordless[origins]] = tuning.wordless.probabilities(
-                logs[wordless[origins]]
-            )
-            plausible[wordless] = tuning.wordless.plausible(probabilities[:count][wordless])
+            trials = and_each_without_one(encoded, quoted_terms(records, encoded, tokens))
+            origins = np.append(origins, owners(encoded.marks))
+        logs = self.classifier.log_proba(trials)
+        probabilities = self.calibration.probabilities(logs)
+        plausible = self.calibration.plausible(probabilities[:count])
+        if self.wordless and records["text"].has_nulls():
+            listed = records["text"].is_null().to_numpy()
+            probabilities[listed[origins]] = self.wordless.probabilities(logs[listed[origins]])
+            plausible[listed] = self.wordless.plausible(probabilities[:count][listed])
         likeliest = probabilities[:count].argmax(axis=1)[origins]
         without = probabilities[np.arange(len(origins)), likeliest][count:] if reasons else None
-        answered = has_evidence(records, cases, self.judge.features.tokens)
-        return Judged(cases, probabilities[:count], plausible, answered, without)
+        answered = has_evidence(records, encoded.marks, tokens)
+        return Scored(encoded, probabilities[:count], plausible, answered, without)
 
     @cached_property
-    def _intake(self) -> Intake:
-        extras = Extras(self.columns.extras, self.judge.features.tokens.extras)
-        return Intake(self.reader, self.judge.past, extras, self.cache_dir, self.may_send)
-
-    @cached_property
-    def _questions(self) -> Questions:
-        return Questions.of(self.judge.past)
+    def _inputs(self) -> InputReader:
+        given = self.preprocessor, self.classifier, self.columns
+        return InputReader(*given, self.cache_dir, self.may_send)

@@ -1,1 +1,1 @@
-"""Changed recipes and cross-validation: the evidence for each choice."""
+"""Training on one part of a dataset and predicting the rest."""

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import polars as pl
 
 from spkgdiag.common.errors import InputError
-from spkgdiag.models.predictions import number_classes
 from spkgdiag.records.schema import withhold_test_labels
 from spkgdiag.records.splits import cross_validation_folds
 
@@ -20,7 +19,7 @@ def folds_of(
             f"{groups} training patients are too few for {count} folds. "
             "Lower cross_validation.folds, or set cross_validation.repeats to 0."
         )
-    labels = number_classes(training)[1]
+    labels = training["label"].to_numpy()
     # Repeats start at 1, so that none has the folds in which the baselines choose their settings.
     folds = cross_validation_folds(labels, training["group"].to_numpy(), count, seed=repeat)
     for fold in range(count):

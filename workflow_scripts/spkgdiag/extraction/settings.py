@@ -1,16 +1,13 @@
 """Which extractor lists a record's findings."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from spkgdiag.extraction.llm.settings import LLMSettings
-
-ExtractorName = Literal["auto", "offline", "llm"]
 
 
 @dataclass(frozen=True)
 class ExtractionSettings:
-    extractor: ExtractorName
+    extractor: str
     llm: LLMSettings | None
 
     def in_use(self) -> "ExtractionSettings":

@@ -15,19 +15,24 @@ BYTES_PER_EDGE = 5  # An int32 column and a bool.
 ROWS_TO_ESTIMATE_FROM = 512
 
 
-def adjacency_rows(index: SymptomIndex, rows: Integers) -> sp.csr_array:
-    """These rows of A, without self-loops."""
-    block = index.symptoms[rows].astype(bool) @ index.patients.astype(bool)
-    block.data[block.indices == np.repeat(rows, np.diff(block.indptr))] = False
-    block.eliminate_zeros()
-    return block
-
-
-def adjacency_blocks(index: SymptomIndex, rows: Integers) -> Iterator[sp.csr_array]:
-    height = max(1, CELLS_PER_BLOCK // index.symptoms.shape[0])
-    starts = range(0, len(rows), height)
+def adjacency_blocks(
+    index: SymptomIndex, rows: Integers, symptoms: sp.csr_array | None = None
+) -> Iterator[sp.csr_array]:
+    """These rows of A, without self-loops. Given their `symptoms`, a row may be NOBODY's."""
+    height, patients = (
+        max(1, CELLS_PER_BLOCK // index.symptoms.shape[0]),
+        index.patients.astype(bool),
+    )
+    symptoms, starts = (
+        index.symptoms[rows] if symptoms is None else symptoms,
+        range(0, len(rows), height),
+    )
     for start in progress(starts, len(starts), "row blocks"):
-        yield adjacency_rows(index, rows[start : start + height])
+        block = symptoms[start : start + height].astype(bool) @ patients
+        own = np.repeat(rows[start : start + height], np.diff(block.indptr))
+        block.data[block.indices == own] = False
+        block.eliminate_zeros()
+        yield block
 
 
 def estimate_edges(index: SymptomIndex) -> int:

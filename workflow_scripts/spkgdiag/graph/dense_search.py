@@ -29,7 +29,7 @@ class DenseSearch:
         sums = (_sum(self._bags(b), self._vectors) for b in self._blocks(training_symptoms))
         self._lengths = torch.cat([each.norm(dim=1) for each in sums]).clamp(min=SHORTEST)
 
-    def rank(self, symptoms: sp.csr_array, places: int) -> Integers:
+    def rank(self, symptoms: sp.csr_array, places: int, threads: int = 1) -> Integers:
         """Each patient's most similar linked training patients, and the earlier among equals."""
         sets, set_of = distinct_sets(symptoms)
         blocks = self._blocks(sets)

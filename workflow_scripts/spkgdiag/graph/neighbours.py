@@ -2,7 +2,7 @@
 
 Patients with one symptom set are searched once, and the inverted index leads to linked sets alone.
 A similarity is a sum of a few symptom scores, x_i . x_j = sum over s in S_j of (x_i . v_s) / |S_j|.
-Ceilings on those scores rule out nearly every candidate, and only the rest are worked out exactly.
+Bounds on those scores rule out nearly every candidate, and only the rest are worked out exactly.
 """
 
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +15,7 @@ from threadpoolctl import ThreadpoolController
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.common.progress import progress
-from spkgdiag.graph.ceilings import Ceilings
+from spkgdiag.graph.bounds import Bounds
 from spkgdiag.graph.compiled import compiled
 from spkgdiag.graph.index import distinct_sets
 from spkgdiag.graph.rows import Numbers, Rows, row, rows_of
@@ -55,7 +55,7 @@ class NeighbourSearch:
         """Each patient's most similar linked training patients, and the earlier among equals."""
         sets, set_of = distinct_sets(symptoms)
         height = max(1, SCORES_PER_BLOCK // max(1, len(self._vectors)))
-        ceilings = Ceilings(self._vectors, sets)
+        ceilings = Bounds(self._vectors, sets)
         ranked = np.full((sets.shape[0], places), NOBODY, np.int32)
 
         def search(start: int) -> None:

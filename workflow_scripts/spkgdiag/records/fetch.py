@@ -4,12 +4,13 @@ import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pooch
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import writing
-from spkgdiag.records.catalogue import BenchmarkFile
+from spkgdiag.records.benchmarks.base import BenchmarkFile
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Sources:
         return next((p for p in paths if p.is_file() and pooch.file_hash(p) == file.sha256), None)
 
     def _url(self, file: BenchmarkFile) -> str:
-        return f"{self.host.rstrip('/')}/{file.origin}"
+        return urljoin(f"{self.host.rstrip('/')}/", file.origin)
 
     def _describe(self, file: BenchmarkFile) -> str:
         path = (self.mirror / file.path).resolve()

@@ -6,7 +6,6 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from spkgdiag.common.arrays import Mask
 from spkgdiag.records.schema import FINDINGS, SOURCES, Source, Status, finding
 
 
@@ -35,12 +34,6 @@ def vocabulary(findings: pl.Series) -> list[str]:
     return flatten(findings)["symptom"].unique().sort().to_list()
 
 
-def in_training(records: pl.DataFrame) -> Mask:
-    """For each symptom of the records' vocabulary, whether a training record has it."""
-    known = set(vocabulary(records.filter("training")["findings"]))
-    return np.array([symptom in known for symptom in vocabulary(records["findings"])], bool)
-
-
 def incidence(
     findings: pl.Series,
     symptoms: Sequence[str],
@@ -54,3 +47,8 @@ def incidence(
     coordinates = tuple(cells[axis].to_numpy().astype(np.int32) for axis in ("record", "column"))
     ones = np.ones(len(cells), np.float32)
     return sp.csr_array((ones, coordinates), shape=(len(findings), len(symptoms)))
+
+
+def present_symptoms(records: pl.DataFrame) -> sp.csr_array:
+    """B: the records by their vocabulary."""
+    return incidence(records["findings"], vocabulary(records["findings"]))

@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from spkgdiag.common.errors import InputError
+from spkgdiag.records.findings import vocabulary
 
 FILE_BYTES = 4_000_000_000
 RECORDS = 2_000_000
@@ -39,7 +40,14 @@ def refuse_many_classes(where: Path, count: int) -> None:
     _refuse(where, count, CLASSES, "classes", "Check --label, or group the rare diagnoses")
 
 
-def refuse_many_symptoms(dataset: str, count: int, classes: int) -> None:
+def refuse_unusable_symptoms(dataset: str, training: pl.DataFrame, needed: bool = True) -> None:
+    """Too many, or none where they are `needed`."""
+    count, classes = len(vocabulary(training["findings"])), training["label"].n_unique()
+    if needed and not count:
+        raise InputError(
+            f"No symptom was found in {dataset} that is built in, or that five patients have. "
+            "Check which columns are read, give a lexicon, or use the LLM extractor."
+        )
     limit = min(SYMPTOMS, SYMPTOMS_BY_CLASSES // classes)
     remedy = "Check which columns are read as symptoms, or merge their wordings with a lexicon"
     _refuse(dataset, count, limit, f"distinct symptoms for {classes:,} classes", remedy)

@@ -11,6 +11,7 @@ DELIMITED = (".csv", ".tsv", ".tab")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 JSON = (".jsonl", ".ndjson", ".json")
 PARQUET = (".parquet", ".pq")
+PICKLES = (".p", ".pk", ".pkl", ".pickle")
 SUBTITLES = (".vtt", ".srt", ".sbv")
 TRANSCRIPTS = (".txt", ".md", ".docx", *SUBTITLES)
 _SEGMENTS = re.compile(

@@ -1,7 +1,7 @@
 """Users' own files, as records."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -13,6 +13,7 @@ from spkgdiag.records import limits, sources, transcripts
 from spkgdiag.records.column_names import USUAL_NAMES
 from spkgdiag.records.contents import read_contents
 from spkgdiag.records.formats import is_transcript, read_table
+from spkgdiag.records.goal_sets import goal_records, load_splits
 from spkgdiag.records.groups import find_groups, patient_keys
 from spkgdiag.records.layout import Layout, describe, find_layout, unused
 from spkgdiag.records.schema import RECORD
@@ -44,6 +45,8 @@ class Dataset:
 
 
 def read_dataset(settings: DatasetSettings) -> Dataset:
+    if sources.suffix_of(settings.file) in sources.PICKLES:
+        return _read_goal_set(settings)
     if settings.test_file:
         settings = replace(settings, date=None)
     parts = [_read_labelled(path, settings) for path in (settings.file, settings.test_file) if path]
@@ -63,14 +66,20 @@ def read_dataset(settings: DatasetSettings) -> Dataset:
         *numeric_class_notes(records["label"]),
     ]
     records = records.with_columns(label=class_names(records["label"], records["training"]))
+    return _summarised(records, pl.concat(part.dropped for part in parts), notes, method, settings)
+
+
+def _summarised(
+    records: pl.DataFrame,
+    dropped: pl.DataFrame,
+    notes: list[str],
+    how: str,
+    settings: DatasetSettings,
+) -> Dataset:
     _refuse_too_little(records, settings)
     tested = (~records["training"]).sum()
-    summary = f"split {method}: {len(records) - tested} training and {tested} test records"
-    return Dataset(
-        records.select(RECORD.names()).cast(RECORD),
-        pl.concat(part.dropped for part in parts),
-        [*notes, summary],
-    )
+    summary = f"split {how}: {len(records) - tested} training and {tested} test records"
+    return Dataset(records.select(RECORD.names()).cast(RECORD), dropped, [*notes, summary])
 
 
 def read_unlabelled(
@@ -83,6 +92,10 @@ def read_unlabelled(
 ) -> Dataset:
     """Every record in file order, each in a group of its own, with no label. `usual` are the
     columns that a model was trained on."""
+    if sources.suffix_of(path) in sources.PICKLES:
+        records, notes = _goal_set(path)
+        unlabelled = records.with_columns(label=pl.lit(None, pl.String), training=False)
+        return Dataset(unlabelled, DROPPED.to_frame(), notes, records["label"])
     usual = usual or Columns()
     settings = DatasetSettings(path, text=text, sheet=sheet, encoding=encoding)
     expected = replace(settings, **vars(replace(usual, text=text or usual.text)))
@@ -92,6 +105,12 @@ def read_unlabelled(
     else:
         table = read_table(path, expected)
         settings = _with_usual(settings, usual, table)
+    return unlabelled_records(table, settings, usual, label)
+
+
+def unlabelled_records(
+    table: Table, settings: DatasetSettings, usual: Columns, label: str | None = None
+) -> Dataset:
     layout = find_layout(table, settings, labelled=False)
     records = _contents(table, layout, None).with_row_index("group")
     records = records.with_columns(training=False).select(RECORD.names()).cast(RECORD)
@@ -100,6 +119,38 @@ def read_unlabelled(
     outcome = table.named(label)[0] if label else next(spare, None)
     labels = outcome.cells if outcome else records["label"]
     return Dataset(records, DROPPED.to_frame(), notes, labels)
+
+
+def _goal_set(path: Path) -> tuple[pl.DataFrame, list[str]]:
+    limits.refuse_large_file(path, sources.existing(path).stat().st_size)
+    try:
+        splits = load_splits(path.read_bytes())
+        limits.refuse_many_records(path, sum(map(len, splits.values())))
+        records = goal_records(splits).with_columns(curated=True)
+    except (InputError, MemoryError, OSError):
+        raise
+    except Exception as error:  # A pickle can hold anything.
+        raise InputError(
+            f"{path} is no goal set ({type(error).__name__}: {error}). That is a pickle of plain "
+            "lists under 'train' and 'test', whose items have a 'disease_tag' and a 'goal' with "
+            "'explicit_inform_slots' and 'implicit_inform_slots'."
+        ) from error
+    if records.is_empty() or records["label"].has_nulls():
+        raise InputError(f"{path} needs records under 'train', each with a 'disease_tag'.")
+    limits.refuse_oversized(records, lambda record: f"{path}, record {records['id'][record]}")
+    notes = [f"{len(records):,} records, with their findings and symptom names as annotated"]
+    notes += [f"ignored the split '{name}'" for name in splits if name not in ("train", "test")]
+    return records, [f"{path.name}: {note}" for note in notes]
+
+
+def _read_goal_set(settings: DatasetSettings) -> Dataset:
+    (records, notes), method = _goal_set(settings.file), "as given"
+    if settings.test_file or settings.extras or settings.date or settings.patient:
+        raise InputError(f"{settings.file} has no columns, and its own split. Give it alone.")
+    limits.refuse_many_classes(settings.file, records["label"].n_unique())
+    if records["training"].all():
+        records, method = _split(records, settings)
+    return _summarised(records, DROPPED.to_frame(), notes, method, settings)
 
 
 def _with_usual(settings: DatasetSettings, usual: Columns, table: Table) -> DatasetSettings:
@@ -144,7 +195,13 @@ def _read_labelled(path: Path, settings: DatasetSettings) -> Dataset:
         settings = replace(settings, text=transcripts.TEXT)
     else:
         table = read_table(path, settings)
-    layout = find_layout(table, settings, labelled=True)
+    return labelled_records(table, find_layout(table, settings, labelled=True), settings, unnamed)
+
+
+def labelled_records(
+    table: Table, layout: Layout, settings: DatasetSettings, unnamed: Sequence[Path] = ()
+) -> Dataset:
+    """Those that can be learnt from, not yet grouped or split."""
     records = _contents(table, layout, settings.date_format)
     records = records.with_columns(reason=_reason_to_drop(settings))
     strays = [(str(file), None, "not in the label table") for file in unnamed]

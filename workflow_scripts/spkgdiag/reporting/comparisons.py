@@ -1,17 +1,16 @@
 """How sure the differences between methods are."""
 
 import math
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy import stats
 
 from spkgdiag.common.arrays import Floats
-from spkgdiag.models.methods import METHODS
 from spkgdiag.reporting.metrics import wilson_interval
 from spkgdiag.reporting.patients import by_patient
-
-BASELINES = [method.title for method in METHODS.values() if method.kind in ("baseline", "rival")]
 
 
 def paired_difference(differences: Floats, overlap: float = 0) -> dict[str, float]:
@@ -33,7 +32,7 @@ def statistics(metrics: pl.DataFrame, outcomes: pl.DataFrame) -> pl.DataFrame:
     """Each method on the test records, paired with the baseline that did best there."""
     summary = (
         metrics.drop_nulls("seed")
-        .group_by("dataset", "method", maintain_order=True)
+        .group_by("dataset", "method", "key", "role", maintain_order=True)
         .agg(
             pl.mean("accuracy", "macro_f1", "top3"),
             pl.first("n_test"),
@@ -43,29 +42,31 @@ def statistics(metrics: pl.DataFrame, outcomes: pl.DataFrame) -> pl.DataFrame:
     )
     hits = (
         outcomes.drop_nulls("seed")
-        .group_by("dataset", "method", "record")
+        .group_by("dataset", "key", "record")
         .agg(pl.first("group"), hit=(pl.col("label") == pl.col("predicted")).mean())
         .sort("record")
     )
     rows = []
     for row in summary.iter_rows(named=True):
         dataset = row["dataset"]
-        baselines = summary.filter(pl.col("method").is_in(BASELINES), dataset=dataset)
-        best = baselines["method"][baselines["accuracy"].arg_max() or 0] if len(baselines) else None
+        baselines = summary.filter(role="baseline", dataset=dataset).to_dicts()
+        best = max(
+            baselines, key=lambda each: each["accuracy"], default={"key": None, "method": None}
+        )
         test: dict[str, float | None] = dict.fromkeys(["difference", "margin", "p_value"])
-        if best and best != row["method"]:
-            ours, theirs = (hits.filter(dataset=dataset, method=m) for m in (row["method"], best))
+        if best["key"] not in (None, row["key"]):
+            ours, theirs = (hits.filter(dataset=dataset, key=each["key"]) for each in (row, best))
             leads = (ours["hit"] - theirs["hit"]).to_numpy()
             test |= paired_difference(by_patient(leads, ours["group"].to_numpy()))
-        rows.append(row | {"best_baseline": best} | test)
-    return pl.DataFrame(rows, infer_schema_length=None)
+        rows.append(row | {"best_baseline": best["method"]} | test)
+    return _keys_last(pl.DataFrame(rows, infer_schema_length=None), "key", "role")
 
 
 def class_recall(outcomes: pl.DataFrame) -> pl.DataFrame:
-    by_class = outcomes.drop_nulls("seed").group_by("dataset", "method", "label")
+    by_class = outcomes.drop_nulls("seed").group_by("dataset", "method", "key", "label")
     right = pl.col("label") == pl.col("predicted")
     recall = by_class.agg(recall=right.mean(), n_test=pl.col("record").n_unique())
-    return recall.sort("dataset", "method", "label")
+    return _keys_last(recall.sort("dataset", "method", "label"), "key")
 
 
 def cross_validation(folds: pl.DataFrame) -> pl.DataFrame:
@@ -74,11 +75,12 @@ def cross_validation(folds: pl.DataFrame) -> pl.DataFrame:
     for (dataset,), own in folds.sort("repeat", "fold", maintain_order=True).group_by(
         "dataset", maintain_order=True
     ):
-        tuned, overlap = own.filter(role="tuned")["accuracy"], 1 / (own["fold"].n_unique() - 1)
-        for (role, name), scores in own.group_by("role", "name", maintain_order=True):
+        tuned, overlap = own.filter(key="tuned")["accuracy"], 1 / (own["fold"].n_unique() - 1)
+        for (key, role, name), scores in own.group_by("key", "role", "name", maintain_order=True):
             lead = paired_difference((tuned - scores["accuracy"]).to_numpy(), overlap)
-            about = {"dataset": dataset, "role": role, "name": name, "folds": len(scores)}
-            rows.append(about | {"accuracy": scores["accuracy"].mean()} | lead)
+            about = {"dataset": dataset, "role": "tuned" if key == "tuned" else role}
+            about |= {"name": name, "folds": len(scores)}
+            rows.append(about | {"accuracy": scores["accuracy"].mean()} | lead | {"key": key})
     return pl.DataFrame(rows).rename({"difference": "tuned_lead"})
 
 
@@ -88,3 +90,21 @@ def against_best_baseline(cross_validated: pl.DataFrame) -> pl.DataFrame:
     return baselines.filter(
         pl.int_range(pl.len()).over("dataset") == pl.col("accuracy").arg_max().over("dataset")
     )
+
+
+def sweep(points: Sequence[tuple[Mapping[str, Any], pl.DataFrame]]) -> pl.DataFrame:
+    """Each point's values with its scores in the folds, as a row a dataset, method and setting."""
+    rows, keys = [], dict.fromkeys(key for values, _ in points for key in values)
+    for values, folds in points:
+        setting = ", ".join(f"{key}={value}" for key, value in values.items())
+        for (dataset, method), own in folds.group_by("dataset", "name", maintain_order=True):
+            mean = paired_difference(own["accuracy"].to_numpy(), 1 / (own["fold"].n_unique() - 1))
+            scores = {"accuracy": mean["difference"], "margin": mean["margin"]}
+            scores |= {"macro_f1": float(own["macro_f1"].to_numpy().mean())}
+            about = {"dataset": dataset, "method": method, "setting": setting, **keys, **values}
+            rows.append(about | scores | {"folds": len(own)})
+    return pl.DataFrame(rows, infer_schema_length=None).sort("dataset", maintain_order=True)
+
+
+def _keys_last(table: pl.DataFrame, *keys: str) -> pl.DataFrame:
+    return table.select(pl.exclude(keys), *keys)

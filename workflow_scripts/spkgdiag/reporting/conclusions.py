@@ -5,27 +5,25 @@ from typing import Any
 
 import polars as pl
 
-from spkgdiag.models.methods import METHODS
 from spkgdiag.reporting.audit import some
 from spkgdiag.reporting.comparisons import against_best_baseline
+from spkgdiag.reporting.tables import published
 
 SIGNIFICANT = 0.05
 
 
-def conclusions(tables: Mapping[str, pl.DataFrame], method: str) -> list[str]:
-    """`method` is the title of the recipe that the report is about."""
+def conclusions(tables: Mapping[str, pl.DataFrame], key: str) -> list[str]:
+    """`key` is the recipe that the report is about."""
     sentences = [
         " ".join(_on_test_records(row, tables))
-        for row in tables["statistics"].filter(method=method).iter_rows(named=True)
+        for row in tables["statistics"].filter(key=key).iter_rows(named=True)
     ]
     if "table1" in tables:
-        sentences += _against_the_paper(tables["table1"])
+        sentences += _against_the_paper(tables["statistics"])
     if "crossvalidation" in tables:
         sentences += _in_cross_validation(tables["crossvalidation"])
-    if "table3" in tables:
-        graph, none = (
-            _row(tables["table3"], METHODS[m].title) for m in ("mpnn_2_hops", "no_graph")
-        )
+    if "ablation" in tables:
+        graph, none = (_accuracies(tables["ablation"], key) for key in ("mpnn_2_hops", "no_graph"))
         sentences.append(
             "With the paper's inputs, message passing changes test accuracy by "
             f"{_gaps(graph, none)} against the same network with no graph."
@@ -42,7 +40,7 @@ def _on_test_records(row: dict[str, Any], tables: Mapping[str, pl.DataFrame]) ->
         f"{row['macro_f1']:.2f}. Always naming the majority class, {commonest['disease']}, is "
         f"right on {commonest['test'] / row['n_test']:.1%}."
     )
-    recall = tables["class_recall"].filter(dataset=dataset, method=method)
+    recall = tables["class_recall"].filter(dataset=dataset, key=row["key"])
     if missed := recall.filter(recall=0).sort("n_test", descending=True)["label"].to_list():
         yield f"It always misses {len(missed)} of the {len(recall)} classes: {some(missed)}."
     if weak := recall.filter(pl.col("recall").is_between(0, 0.5, "none"))["label"].to_list():
@@ -62,11 +60,11 @@ def _on_test_records(row: dict[str, Any], tables: Mapping[str, pl.DataFrame]) ->
         )
 
 
-def _against_the_paper(table1: pl.DataFrame) -> Iterator[str]:
-    published = _row(table1, "SPKGDiag", "published")
-    for method in ("paper", "tuned"):
-        if ours := _row(table1, title := METHODS[method].title):
-            yield f"Against the paper's published accuracy, {title} is at {_gaps(ours, published)}."
+def _against_the_paper(statistics: pl.DataFrame) -> Iterator[str]:
+    theirs, titles = published("SPKGDiag"), dict(statistics.select("key", "method").rows())
+    for key in ("paper", "tuned"):
+        if gaps := _gaps(_accuracies(statistics, key), theirs):
+            yield f"Against the paper's published accuracy, {titles[key]} is at {gaps}."
 
 
 def _in_cross_validation(table: pl.DataFrame) -> Iterator[str]:
@@ -76,7 +74,7 @@ def _in_cross_validation(table: pl.DataFrame) -> Iterator[str]:
             f"dataset's best baseline is {_points(best['tuned_lead'].to_numpy().mean())} points. "
             f"{_beyond_noise(best, 'It is ahead', 'It is behind')}"
         )
-    graph = table.filter(role="part", name="the graph")
+    graph = table.filter(key="without_graph")
     yield (
         f"In the tuned recipe the graph is worth {_points(graph['tuned_lead'].to_numpy().mean())} "
         f"points on average. {_beyond_noise(graph, 'It helps', 'It harms')}"
@@ -94,13 +92,14 @@ def _beyond_noise(rows: pl.DataFrame, better: str, worse: str) -> str:
     return " ".join(said) or "On every dataset that is within the noise."
 
 
-def _row(table: pl.DataFrame, method: str, source: str = "measured") -> dict[str, float]:
-    rows = table.filter(method=method, source=source).to_dicts()
-    return {key: cell for row in rows for key, cell in row.items() if isinstance(cell, float)}
+def _accuracies(table: pl.DataFrame, key: str) -> dict[str, float]:
+    own = table.filter(key=key).group_by("dataset", maintain_order=True)
+    return dict(own.agg(pl.mean("accuracy")).rows())
 
 
 def _gaps(ours: Mapping[str, float], theirs: Mapping[str, float]) -> str:
-    return ", ".join(f"{_points(ours[name] - theirs[name])} points on {name}" for name in ours)
+    both = (name for name in ours if name in theirs)
+    return ", ".join(f"{_points(ours[name] - theirs[name])} points on {name}" for name in both)
 
 
 def _points(difference: float) -> str:

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from spkgdiag.records.catalogue import ENGLISH_NAMES
 from spkgdiag.records.findings import flatten, last_words, vocabulary
+from spkgdiag.reporting.class_names import ENGLISH_NAMES
 
 
 def sizes(dataset: str, records: pl.DataFrame) -> pl.DataFrame:

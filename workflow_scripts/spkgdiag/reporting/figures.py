@@ -8,12 +8,11 @@ import matplotlib as mpl
 import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
-from sklearn.manifold import TSNE
 
 from spkgdiag.common.arrays import Floats
 from spkgdiag.common.files import writing
 from spkgdiag.common.terminal import printable
-from spkgdiag.records.catalogue import ENGLISH_NAMES
+from spkgdiag.reporting.class_names import ENGLISH_NAMES
 
 OURS, OTHERS, PUBLISHED = "#1f6fb2", "#8a939b", "#c0392b"
 MOST_POINTS = 2000
@@ -40,7 +39,8 @@ def save_figure(path: Path, figure: Figure) -> None:
 
 def accuracy_figure(statistics: pl.DataFrame, published: dict[str, float]) -> Figure:
     """Each method's test accuracy and 95% interval, a panel a dataset."""
-    methods = statistics["method"].unique(maintain_order=True).to_list()
+    titles = dict(statistics.select("key", "method").rows())
+    methods = list(titles)
     panels = statistics.partition_by("dataset")
     figure = Figure(
         (2.7 + 1.7 * max(2, len(panels)), 1 + 0.27 * len(methods)), layout="constrained"
@@ -49,30 +49,47 @@ def accuracy_figure(statistics: pl.DataFrame, published: dict[str, float]) -> Fi
         figure.subplots(1, len(panels), sharey=True, squeeze=False)[0], panels, strict=True
     ):
         for row in rows.iter_rows(named=True):
-            place = methods.index(row["method"])
-            colour = OURS if row["method"].startswith(("SPKGDiag", "Tuned")) else OTHERS
+            place = methods.index(row["key"])
+            colour = OTHERS if row["role"] == "baseline" else OURS
             axes.plot([row["ci_low"], row["ci_high"]], [place, place], color=colour)
             axes.plot(row["accuracy"], place, "o", color=colour, markersize=5)
         if (mark := published.get(rows["dataset"][0])) is not None:
             axes.axvline(mark, color=PUBLISHED, linestyle="--", linewidth=1)
         axes.set(title=rows["dataset"][0], ylim=(len(methods) - 0.5, -0.5))
-        axes.set_yticks(range(len(methods)), methods)
-    dashed = "; dashed: SPKGDiag as published" if published else ""
+        axes.set_yticks(range(len(methods)), list(titles.values()))
+    is_marked = published.keys() & {*statistics["dataset"]}
+    dashed = "; dashed: SPKGDiag as published" if is_marked else ""
     figure.supxlabel(f"Test accuracy with its 95% interval{dashed}", fontsize=9)
     return figure
 
 
-def hops_figure(accuracies: pl.DataFrame) -> Figure:
-    """`accuracies` has a row for 1, 2 and 3 hops, and a column a dataset."""
+def hops_figure(metrics: pl.DataFrame) -> Figure:
+    """Each dataset's `metrics` are of 1, 2 and 3 hops, in that order."""
     figure = Figure((5, 3))
     axes = figure.subplots()
-    for column in accuracies:
-        axes.plot([1, 2, 3], column.to_list(), "o-", label=column.name)
+    means = metrics.group_by("dataset", "key", maintain_order=True).agg(pl.mean("accuracy"))
+    for own in means.partition_by("dataset"):
+        axes.plot([1, 2, 3], own["accuracy"].to_list(), "o-", label=own["dataset"][0])
     low, high = axes.get_ylim()  # Widened, so that noise doesn't look like a trend.
     axes.set(
         xlabel="Hops", ylabel="Test accuracy", xticks=[1, 2, 3], ylim=(low - 0.05, high + 0.05)
     )
     axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure
+
+
+def sweep_figure(table: pl.DataFrame) -> Figure:
+    """Each setting's held-out accuracy and 95% interval, a panel a dataset and method."""
+    panels = table.partition_by("dataset", "method")
+    heights = [3 + len(own) for own in panels]
+    figure = Figure((7, 0.4 + 0.22 * sum(heights)), layout="constrained")
+    column = figure.subplots(len(panels), squeeze=False, height_ratios=heights)[:, 0]
+    for axes, own in zip(column, panels, strict=True):
+        places = np.arange(len(own))
+        axes.errorbar(own["accuracy"], places, xerr=own["margin"], fmt="o", color=OURS)
+        axes.set(title=f"{own['dataset'][0]}: {own['method'][0]}", ylim=(len(own) - 0.5, -0.5))
+        axes.set_yticks(places, own["setting"].to_list())
+    figure.supxlabel("Accuracy on held-out training records, with its 95% interval", fontsize=9)
     return figure
 
 
@@ -135,11 +152,12 @@ def confusion_figure(outcomes: pl.DataFrame) -> Figure:
 
 
 def tsne_figure(vectors: Floats, labels: pl.Series) -> Figure:
-    chosen = np.random.default_rng(0).permutation(len(vectors))[:MOST_POINTS]
-    points, labels = np.zeros((len(chosen), 2)), labels.gather(chosen)
-    if len(chosen) > 3 and np.ptp(vectors[chosen], axis=0).any() and vectors.shape[1] > 1:
-        tsne = TSNE(perplexity=min(30, (len(chosen) - 1) / 3), random_state=0)
-        points = tsne.fit_transform(vectors[chosen])
+    from sklearn.manifold import TSNE  # Slow to import, and no other figure needs it.
+
+    points = np.zeros((len(vectors), 2))
+    if len(vectors) > 3 and np.ptp(vectors, axis=0).any() and vectors.shape[1] > 1:
+        tsne = TSNE(perplexity=min(30, (len(vectors) - 1) / 3), random_state=0)
+        points = tsne.fit_transform(vectors)
     figure = Figure((4.5, 4))
     axes, classes = figure.subplots(), labels.unique().sort()
     styles = cycle(product("os^DvP*X<", [f"C{number}" for number in range(10)]))

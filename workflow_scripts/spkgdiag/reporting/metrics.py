@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from spkgdiag.common.arrays import Integers
-from spkgdiag.models.predictions import Predictions
+from spkgdiag.experiments.predictions import Predictions
 from spkgdiag.reporting.patients import effective_size
 
 Z_95 = 1.959963984540054

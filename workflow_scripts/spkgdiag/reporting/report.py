@@ -37,7 +37,7 @@ def render_report(
     tables: Mapping[str, pl.DataFrame],
     figures: Mapping[str, Path],
     datasets: Sequence[DatasetPage],
-    method: str,
+    key: str,
     settings: Mapping[str, Any],
     patient_text: bool,
 ) -> str:
@@ -45,14 +45,12 @@ def render_report(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, finalize=_shown
     )
     environment.filters |= {"cell": _cell, "embedded": _embedded}
-    recall = (
-        tables["class_recall"].filter(method=method).select("dataset", "recall", disease="label")
-    )
+    recall = tables["class_recall"].filter(key=key).select("dataset", "recall", disease="label")
     classes = tables["table5"].join(
         recall, on=["dataset", "disease"], how="left", maintain_order="left"
     )
     return environment.from_string(TEMPLATE.read_text("utf-8")).render(
-        conclusions=conclusions(tables, method),
+        conclusions=conclusions(tables, key),
         warnings=[
             f"{dataset.title}: {warning}"
             for dataset in datasets
@@ -62,7 +60,7 @@ def render_report(
         classes=classes,
         figures=figures,
         datasets=datasets,
-        method=method,
+        method=tables["statistics"].filter(key=key)["method"][0],
         patient_text=patient_text,
         settings=yaml.safe_dump(dict(settings), sort_keys=False, allow_unicode=True),
         versions={"Python": platform.python_version()}

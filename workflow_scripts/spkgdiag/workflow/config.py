@@ -1,8 +1,9 @@
 """The workflow's config: a closed schema, with errors that suggest the remedy."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import cache
 from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, TypeVar, get_args, get_type_hints
@@ -13,12 +14,15 @@ from pydantic_core import ErrorDetails
 
 from spkgdiag.common.device import Device
 from spkgdiag.common.errors import InputError, did_you_mean
+from spkgdiag.common.plugins import load_plugins
 from spkgdiag.embedding.settings import EmbeddingSettings
+from spkgdiag.extraction.extractors.base import EXTRACTORS
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.graph.settings import SamplingSettings
-from spkgdiag.models.methods import MethodName, Variant
-from spkgdiag.models.recipes import Recipe
-from spkgdiag.records.catalogue import BENCHMARKS, BenchmarkName
+from spkgdiag.methods.base import METHODS
+from spkgdiag.methods.layers import LAYERS
+from spkgdiag.nn.recipes import PAPER_LAYER, Recipes
+from spkgdiag.records.benchmarks.base import BENCHMARKS
 from spkgdiag.records.settings import DatasetSettings
 from spkgdiag.workflow.location import ROOT
 
@@ -49,7 +53,7 @@ Seed = Annotated[int, Field(ge=0, lt=2**32)]
 
 @dataclass(frozen=True)
 class BenchmarkSettings:
-    names: Distinct[BenchmarkName]
+    names: Distinct[str]
     mirror: Path
     host: str
 
@@ -66,19 +70,10 @@ class ShardSettings:
 
 
 @dataclass(frozen=True)
-class Recipes:
-    paper: Recipe
-    tuned: Recipe
-
-    @property
-    def ablation(self) -> Recipe:
-        """Table 3's: the paper's inputs and network with one layer, on the tuned schedule."""
-        schedule = "optimiser", "learning_rate", "batch_size", "max_batches", "epochs"
-        return replace(self.paper, layers=1, **{key: getattr(self.tuned, key) for key in schedule})
-
-    def of(self, variant: Variant) -> Recipe:
-        recipe: Recipe = getattr(self, variant.recipe)
-        return replace(recipe, **variant.changes)
+class LargeDatasetSettings:
+    records: Annotated[int, Field(ge=1)]
+    seeds: Annotated[int, Field(ge=1)] | None
+    without: Distinct[str]
 
 
 @dataclass(frozen=True)
@@ -96,7 +91,9 @@ class ReportSettings:
 @dataclass(frozen=True)
 class Config:
     seeds: Annotated[Distinct[Seed], Field(min_length=1)]
-    methods: Annotated[Distinct[MethodName], Field(min_length=1)]
+    methods: Annotated[Distinct[str], Field(min_length=1)]
+    plugins: Distinct[Path]
+    large_datasets: LargeDatasetSettings
     device: Device
     cache_dir: Path
     shards: ShardSettings
@@ -109,13 +106,70 @@ class Config:
     sampling: SamplingSettings
     recipes: Recipes
     cross_validation: CrossValidationSettings
+    sweep: dict[str, Annotated[list[Any], Field(min_length=1)]]
     report: ReportSettings
+
+    def seeds_for(self, records: int, method: str | None = None) -> list[int]:
+        """On so many training records. A method that is left out has none."""
+        large = self.large_datasets
+        if records < large.records:
+            return self.seeds
+        return [] if method in large.without else self.seeds[: large.seeds]
 
 
 SCHEMA = TypeAdapter(Config)
 
 
-def parse_config(raw: Mapping[str, Any]) -> Config:
+def parse_config(raw: Mapping[str, Any], chosen: Mapping[str, Any] | None = None) -> Config:
+    """It loads the plugins, whose methods and benchmarks join the config's. `chosen` is the part
+    of `raw` that the user set, which stands on large datasets too."""
+    for key, own, lifted in (("seeds", "seeds", None), ("methods", "without", [])):
+        if chosen and key in chosen and own not in (chosen.get("large_datasets") or {}):
+            raw = merged(raw, {"large_datasets": {own: lifted}})
+    load_plugins(_typed(raw).plugins)
+    config = validated(raw)
+    methods = [*config.methods, *filter(_is_compared, METHODS.added_by(config.plugins))]
+    names = _without_repeats([*config.benchmarks.names, *BENCHMARKS.added_by(config.plugins)])
+    benchmarks = replace(config.benchmarks, names=names)
+    return replace(config, methods=_without_repeats(methods), benchmarks=benchmarks)
+
+
+def validated(raw: Mapping[str, Any]) -> Config:
+    config, methods = _typed(raw), list(filter(_is_compared, METHODS))
+    _choose_from(methods, "methods", *config.methods)
+    _choose_from(methods, "large_datasets.without", *config.large_datasets.without)
+    _choose_from(BENCHMARKS, "benchmarks.names", *config.benchmarks.names)
+    _choose_from(EXTRACTORS, "extraction.extractor", config.extraction.extractor)
+    for name, recipe in vars(config.recipes).items():
+        _choose_from([PAPER_LAYER, *LAYERS], f"recipes.{name}.layer", recipe.layer)
+    for name in config.datasets.keys() & BENCHMARKS.added_by(config.plugins):
+        raise InputError(f"The dataset '{name}' has the key of a benchmark. Rename one of them.")
+    return config
+
+
+def load_config(*layers: Path | Mapping[str, Any] | None) -> Config:
+    """The defaults, then each file or dict of changes."""
+    chosen: dict[str, Any] = {}
+    for layer in layers:
+        chosen = merged(chosen, read_yaml(layer) if isinstance(layer, Path) else layer or {})
+    return parse_config(merged(_defaults(), chosen), chosen)
+
+
+def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """As Snakemake merges configs. It is slow to import, and a conda environment lacks it."""
+    result = dict(base)
+    for key, value in changes.items():
+        are_sections = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        result[key] = merged(base[key], value) if are_sections else value
+    return result
+
+
+@cache
+def _defaults() -> dict[str, Any]:
+    return read_yaml(ROOT / "config/config.yaml")
+
+
+def _typed(raw: Mapping[str, Any]) -> Config:
     try:
         return SCHEMA.validate_python(raw)
     except ValidationError as error:
@@ -124,14 +178,18 @@ def parse_config(raw: Mapping[str, Any]) -> Config:
         raise InputError(_explain(first)) from None
 
 
-def load_config(file: Path | None = None, overrides: Mapping[str, Any] | None = None) -> Config:
-    """The defaults, then a file, then `overrides`: merged as Snakemake merges them."""
-    from snakemake.utils import update_config  # Jobs in a conda environment have no Snakemake.
+def _is_compared(method: str) -> bool:
+    return bool({1, 2} & {*METHODS[method].spec.tables})
 
-    raw = read_yaml(ROOT / "config/config.yaml")
-    for layer in (read_yaml(file) if file else {}, overrides or {}):
-        update_config(raw, layer)
-    return parse_config(raw)
+
+def _choose_from(choices: Collection[str], key: str, *values: str) -> None:
+    for value in values:
+        if value not in choices:
+            raise InputError(_unknown(key, value, choices))
+
+
+def _unknown(key: str, value: object, choices: Collection[str]) -> str:
+    return f"The config's '{key}' can't be '{value}'. {did_you_mean(str(value), choices)}"
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -151,9 +209,7 @@ def _explain(fault: ErrorDetails) -> str:
         case "missing":
             return f"The config needs the key '{key}'."
         case "literal_error":
-            choices = re.findall(r"'([^']*)'", fault["ctx"]["expected"])
-            hint = did_you_mean(str(fault["input"]), choices)
-            return f"The config's '{key}' can't be '{fault['input']}'. {hint}"
+            return _unknown(key, fault["input"], re.findall(r"'([^']*)'", fault["ctx"]["expected"]))
         case "list_type" | "tuple_type":
             return f"The config's '{key}' is a list. Did you mean [{fault['input']}]?"
     return f"The config's '{key}' is wrong: {fault['msg'].removeprefix('Value error, ')}."

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from pydantic import validate_call
 
+from spkgdiag.common import progress
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.plugins import load_plugins
-from spkgdiag.common.terminal import ERROR_MARK, PrintableFormatter
+from spkgdiag.common.terminal import ERROR_MARK, LINE_START, PrintableFormatter
 
 logger = logging.getLogger("spkgdiag")
 
@@ -54,7 +55,11 @@ def _start_logging(log: Path) -> logging.Handler:
     log_file, terminal = _LogFile(log, "w", "utf-8"), logging.StreamHandler()
     log_file.setFormatter(PrintableFormatter())
     terminal.setLevel(logging.INFO)
-    terminal.setFormatter(PrintableFormatter(f"[{log.parent.name} {log.stem}] %(message)s"))
+    terminal.addFilter(lambda record: record.name != progress.__name__)  # The run shows it.
+    named = PrintableFormatter(f"[{log.parent.name} {log.stem}] %(message)s")
+    terminal.format = lambda record: LINE_START + named.format(record)  # type: ignore[method-assign]
+    logging.captureWarnings(True)  # Libraries' warnings go to the log alone.
+    logging.getLogger("py.warnings").addHandler(log_file)
     logger.setLevel(logging.DEBUG)
     logger.addHandler(log_file)
     logger.addHandler(terminal)

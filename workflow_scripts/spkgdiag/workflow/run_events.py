@@ -1,8 +1,10 @@
 """What happens around a whole run: the lock, the saved config, and the last words."""
 
 import csv
+import json
+import logging
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -14,7 +16,9 @@ from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import close_folder, close_new_files, writing
 from spkgdiag.common.terminal import ERROR_MARK, printable, show_error
 from spkgdiag.workflow.config import SCHEMA, Config, parse_config
+from spkgdiag.workflow.display import Display
 from spkgdiag.workflow.slurm import mend_slurm_plugin
+from spkgdiag.workflow.sweep import sweep_points
 
 RESULTS = Path("results")
 FILE_ONLY = ("weighted_f1", "n_patients", "n_seen", "accuracy_seen")
@@ -22,15 +26,29 @@ FILE_ONLY = ("weighted_f1", "n_patients", "n_seen", "accuracy_seen")
 
 
 class Run:
-    def __init__(self, raw_config: Mapping[str, Any]) -> None:
+    def __init__(self, raw_config: Mapping[str, Any], chosen: Mapping[str, Any]) -> None:
         try:
-            self.config: Config = parse_config(raw_config)
+            self.config: Config = parse_config(raw_config, chosen)
+            self.sweep = sweep_points(self.config)
         except InputError as error:
             stop(str(error))
         close_new_files()
         # Snakemake's own lock outlives a killed run. The system releases this one.
         self._lock = FileLock(RESULTS / ".lock", thread_local=False)
         self._started_ns = 0
+        self._display: Display | None = None
+
+    def take_over_display(self, handlers: Iterable[logging.Handler]) -> None:
+        for handler in handlers:
+            if handler.name == "DefaultStreamHandler":
+                self._display = Display(handler)
+
+    def training_records(self, dataset: str) -> int:
+        """0 until `ingest` has counted them."""
+        try:
+            return int(json.loads((RESULTS / dataset / "provenance.json").read_bytes())["train"])
+        except (OSError, ValueError):
+            return 0
 
     def start(self, on_cluster: bool) -> None:
         try:
@@ -40,6 +58,8 @@ class Run:
             stop(f"Another run is using {RESULTS.resolve()}. Wait for it to end.")
         except (InputError, OSError) as error:
             stop(str(error))
+        if self._display:
+            self._display.start(on_cluster)
 
     def _prepare(self, on_cluster: bool) -> None:
         cache = self.config.cache_dir
@@ -58,16 +78,18 @@ class Run:
             LocalEncoder(self.config.embedding.model, "cpu").download()
 
     def succeed(self) -> None:
-        from spkgdiag.reporting.tables import write_all_metrics  # A no-op needs no polars.
+        from spkgdiag.reporting.tables import write_all_metrics  # A no-op needs none of that.
 
+        self._finish()
         write_all_metrics(RESULTS / "metrics.csv")
-        for table in self._written("table[12].csv"):
+        for table in (*self._written("table[12].csv"), *self._written("sweep.csv")):
             with table.open(encoding="utf-8", newline="") as file:
                 rows = [
                     {name: printable(cell) for name, cell in row.items() if name not in FILE_ONLY}
                     for row in csv.DictReader(file)
                 ]
             print(f"\n{table}\n{tabulate(rows, 'keys', floatfmt='.3f')}\n", flush=True)
+        self._say_what_is_large()
         for model in self._written("*/model/model.json"):
             print(f"Saved model: {model.parent}")
         for report in self._written("report.html"):
@@ -76,11 +98,32 @@ class Run:
 
     def fail(self) -> None:
         """Repeat the jobs' own messages last, below Snakemake's account of the failure."""
+        self._finish()
         logs = (f"\n{log.read_text('utf-8')}" for log in self._written("logs/**/*.log"))
         messages = (log.partition(f"\n{ERROR_MARK}")[2].strip() for log in logs)
         for message in dict.fromkeys(filter(None, messages)):
             print(file=sys.stderr)
             show_error(message)
+
+    def _finish(self) -> None:
+        if self._display:
+            self._display.stop()
+
+    def _say_what_is_large(self) -> None:
+        config, large = self.config, self.config.large_datasets
+        for dataset in dict.fromkeys(file.parts[1] for file in self._written("*/methods/*/pred*")):
+            records, limits = self.training_records(dataset), []
+            if (seeds := len(config.seeds_for(records))) < len(config.seeds):
+                limits.append(f"{seeds} of the {len(config.seeds)} seeds")
+            limits += [
+                f"no '{key}'" for key in config.methods if not config.seeds_for(records, key)
+            ]
+            if limits:
+                print(
+                    f"{dataset} has {records:,} training records, so by default it gets "
+                    f"{' and '.join(limits)}. Below {large.records:,} it would get all. To choose, "
+                    "set 'seeds' and 'methods' with --config."
+                )
 
     def _written(self, pattern: str) -> Iterator[Path]:
         paths = sorted(RESULTS.glob(pattern))

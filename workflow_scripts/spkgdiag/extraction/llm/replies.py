@@ -9,7 +9,7 @@ from spkgdiag.extraction.llm.faults import CUT_OFF, CUT_OFF_REASONING, FILTERED,
 from spkgdiag.records.schema import Source, Status
 
 
-class Claim(BaseModel):
+class QuotedFinding(BaseModel):
     """A finding whose quote has yet to be found in the text."""
 
     quote: str
@@ -19,7 +19,7 @@ class Claim(BaseModel):
 
 
 class Reply(BaseModel):
-    findings: list[Claim]
+    findings: list[QuotedFinding]
 
 
 class _Message(BaseModel):

@@ -6,7 +6,7 @@ import polars as pl
 
 from spkgdiag.extraction.lexicon import lexicon_with
 from spkgdiag.extraction.offline.carer import cared_for
-from spkgdiag.extraction.offline.consultation import Consultation
+from spkgdiag.extraction.offline.dialogue import Dialogue
 from spkgdiag.extraction.offline.passages import Passage, split_passages
 from spkgdiag.extraction.offline.scanner import Scanner
 from spkgdiag.extraction.words import Words
@@ -29,13 +29,13 @@ class OfflineExtractor:
         return _as_series([self.read(text or "") for text in texts])
 
     def read(self, text: str) -> list[Row]:
-        consultation = self.follow(split_passages(text))
+        dialogue = self.follow(split_passages(text))
         return [
-            (name, said.status, consultation.sources[name], said.quote, said.cue)
-            for name, said in consultation.statements.items()
+            (name, said.status, dialogue.sources[name], said.quote, said.cue)
+            for name, said in dialogue.statements.items()
         ]
 
-    def follow(self, passages: Sequence[Passage]) -> Consultation:
+    def follow(self, passages: Sequence[Passage]) -> Dialogue:
         """A second time if the patient turns out to be someone whom the speaker cares for."""
         heard = self._follow(passages)
         complaints = heard.context.complaints
@@ -47,11 +47,11 @@ class OfflineExtractor:
 
     def _follow(
         self, passages: Sequence[Passage], relative: Words = (), patient: str | None = None
-    ) -> Consultation:
-        consultation = Consultation(self.lexicon, self.scanner, relative, patient)
+    ) -> Dialogue:
+        dialogue = Dialogue(self.lexicon, self.scanner, relative, patient)
         for passage in passages:
-            consultation.hear(passage)
-        return consultation
+            dialogue.hear(passage)
+        return dialogue
 
 
 def _as_series(records: list[list[Row]]) -> pl.Series:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from spkgdiag.extraction.offline.consultation import Statement, Weight
+from spkgdiag.extraction.offline.dialogue import Statement, Weight
 from spkgdiag.extraction.offline.extractor import OfflineExtractor
 from spkgdiag.extraction.offline.passages import Passage
 from spkgdiag.extraction.wordlist import is_content

@@ -1,0 +1,1 @@
+"""The extractors that the config chooses from, one file each."""

@@ -1,0 +1,1 @@
+"""From records to the matrices that methods read."""

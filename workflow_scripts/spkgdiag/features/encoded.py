@@ -1,0 +1,32 @@
+"""Records as matrices that are cheap to copy and to change."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy.sparse as sp
+
+from spkgdiag.common.arrays import Integers
+from spkgdiag.graph.subgraphs import NOBODY
+
+
+@dataclass(frozen=True)
+class EncodedRecords:
+    marks: sp.csr_array
+    """Records by the training symptoms."""
+    terms: sp.csr_array
+    """Records by tokens: the counts of wording and extra inputs."""
+    own: Integers
+    """Each record's place among the training patients, or NOBODY. Either all have one or none."""
+
+    def __len__(self) -> int:
+        return len(self.own)
+
+    def __getitem__(self, rows: Integers | slice) -> "EncodedRecords":
+        return replace(self, marks=self.marks[rows], terms=self.terms[rows], own=self.own[rows])
+
+    @property
+    def are_training(self) -> bool:
+        return bool((self.own != NOBODY).any())
+
+    def without_terms(self) -> "EncodedRecords":
+        return replace(self, terms=sp.csr_array(self.terms.shape, dtype=np.float32))

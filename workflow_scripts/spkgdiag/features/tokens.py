@@ -1,0 +1,164 @@
+"""Records as weighted tokens: findings, extra inputs and wording."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from spkgdiag.common.arrays import Floats, Integers, Mask
+from spkgdiag.common.privacy import MIN_PATIENTS
+from spkgdiag.features.base import Featurizer
+from spkgdiag.features.encoded import EncodedRecords
+from spkgdiag.features.findings import CHANNELS, finding_terms
+from spkgdiag.features.settings import MOST_TOKEN_VECTORS, TokenSettings
+from spkgdiag.features.terms import Terms, count
+from spkgdiag.features.wording import count_terms, patients_words
+from spkgdiag.graph.subgraphs import NOBODY
+from spkgdiag.records.findings import vocabulary
+from spkgdiag.records.marks import mark, numbered, owners
+
+WORDING_LENGTH = 5.0
+"""The length of a record's wording vector, where each finding adds 1 on its own axis."""
+TYPICAL_LENGTH = 2.5
+"""Each record's length is pulled halfway to this, on a log scale."""
+MOST_TERMS = 2**16
+"""Of the terms of wording and extra inputs, those that the most patients used are kept."""
+
+_CHANNEL_BITS = np.array(list(CHANNELS.values()), np.uint8)
+
+
+@dataclass(frozen=True)
+class TokenSpace:
+    """The tokens seen in training, with the inverse document frequency of those from wording."""
+
+    symptoms: list[str]
+    tokens: list[str]
+    idf: list[float]
+
+    @classmethod
+    def fit(
+        cls, training: pl.DataFrame, settings: TokenSettings
+    ) -> tuple["TokenSpace", EncodedRecords]:
+        """Also the records, encoded. Patients' own words are kept only where enough of them used
+        the same."""
+        symptoms, everyone = vocabulary(training["findings"]), np.arange(len(training))
+        marks = mark(training["findings"], numbered(symptoms))
+        terms, groups = _terms(training, settings.wording), training["group"].rank("dense")
+        visits = count(groups.to_numpy(), everyone, (len(training) + 1, len(training)))
+        patients, records = Terms(terms.names, visits @ terms.counts).uses, terms.uses
+        shared = np.flatnonzero(patients >= MIN_PATIENTS)
+        ranked = sorted(shared, key=lambda term: (-patients[term], terms.names[term]))
+        uses = {terms.names[term]: records[term] for term in ranked[:MOST_TERMS]}
+        if settings.identity:
+            found = finding_terms(marks, symptoms, settings.details)
+            uses |= {name: n for name, n in zip(found.names, found.uses, strict=True) if n}
+        by_use = sorted(uses, key=lambda token: (-uses[token], token))
+        tokens = sorted(by_use[:MOST_TOKEN_VECTORS]) + sorted(by_use[MOST_TOKEN_VECTORS:])
+        idf = 1 + np.log((1 + len(training)) / (1 + np.array([uses[token] for token in tokens])))
+        space = cls(symptoms, tokens, idf.tolist())
+        return space, EncodedRecords(marks, terms.under(space._numbers), everyone)
+
+    def encode(self, records: pl.DataFrame, own: Integers | None = None) -> EncodedRecords:
+        """`own` are their places in training, if any. A symptom that training lacks is left out."""
+        own = np.full(len(records), NOBODY) if own is None else own
+        return EncodedRecords(self.mark(records), self.count(records), own)
+
+    def mark(self, records: pl.DataFrame) -> sp.csr_array:
+        return mark(records["findings"], self.symptom_numbers)
+
+    @cached_property
+    def symptom_numbers(self) -> dict[str, int]:
+        return numbered(self.symptoms)
+
+    def __contains__(self, token: str) -> bool:
+        return token in self._numbers
+
+    @cached_property
+    def extras(self) -> list[str]:
+        """Each as "column=value"."""
+        return [token.removeprefix("extra:") for token in self.tokens if token.startswith("extra:")]
+
+    @cached_property
+    def reads_wording(self) -> bool:
+        return bool(self._is_wording.any())
+
+    def count(self, records: pl.DataFrame) -> sp.csr_array:
+        """Records by tokens: how often each has those of wording and extra inputs."""
+        worded = self.reads_wording and records["text"].count() > 0
+        if not worded and not records["extras"].list.len().sum():
+            return sp.csr_array((len(records), len(self.tokens)), dtype=np.float32)
+        return _terms(records, worded).under(self._numbers)
+
+    def matrix(self, records: EncodedRecords) -> sp.csr_array:
+        """Records by tokens, weighted."""
+        marks, counts = records.marks, records.terms
+        tokens = self._symptom_tokens[marks.indices]
+        cells, channels = ((tokens >= 0) & (marks.data[:, None] & _CHANNEL_BITS > 0)).nonzero()
+        places = owners(marks)[cells].astype(np.int32), tokens[cells, channels]
+        matrix = sp.csr_array((np.ones(len(cells), np.float32), places), counts.shape)
+        if counts.nnz:
+            matrix = (matrix + self._weigh(counts)).sorted_indices()
+        matrix.data *= np.sqrt(TYPICAL_LENGTH / _row_lengths(matrix, matrix.data))
+        return matrix
+
+    def _weigh(self, counts: sp.csr_array) -> sp.csr_array:
+        is_wording = self._is_wording[counts.indices]
+        tf_idf = (1 + np.log(counts.data)) * self._idf[counts.indices] * is_wording
+        tf_idf *= WORDING_LENGTH / _row_lengths(counts, tf_idf)
+        tf_idf[~is_wording] = 1
+        return sp.csr_array((tf_idf, counts.indices, counts.indptr), counts.shape)
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return numbered(self.tokens)
+
+    @cached_property
+    def _symptom_tokens(self) -> Integers:
+        """[symptoms, channels]: each one's token, or -1."""
+        names = (f"{channel}:{symptom}" for symptom in self.symptoms for channel in CHANNELS)
+        columns = np.array([self._numbers.get(name, -1) for name in names], np.int32)
+        return columns.reshape(-1, len(CHANNELS))
+
+    @cached_property
+    def _idf(self) -> Floats:
+        return np.array(self.idf, np.float32)
+
+    @cached_property
+    def _is_wording(self) -> Mask:
+        return np.array([t.startswith(("word:", "pair:", "piece:")) for t in self.tokens], bool)
+
+
+@dataclass
+class TokenFeatures(Featurizer):
+    """Just what the tuned network is given of a record, apart from its neighbours.
+
+    >>> from spkgdiag.records.schema import finding, record_table
+    >>> records = record_table([{"findings": [finding("cough")]}])
+    >>> TokenFeatures(TokenSettings(identity=True)).fit(records).space.tokens
+    ['present:cough']
+    """
+
+    settings: TokenSettings
+
+    def fit_transform(self, records: pl.DataFrame) -> sp.csr_array:
+        self.space, encoded = TokenSpace.fit(records, self.settings)
+        return self.space.matrix(encoded)
+
+    def transform(self, records: pl.DataFrame) -> sp.csr_array:
+        return self.space.matrix(self.space.encode(records))
+
+
+def _terms(records: pl.DataFrame, wording: bool) -> Terms:
+    extras = Terms.of_lists(records["extras"], "extra:")
+    if not wording:
+        return extras
+    return Terms.joined([extras, count_terms(patients_words(records["text"]))])
+
+
+def _row_lengths(pattern: sp.csr_array, values: Floats) -> Floats:
+    """For each stored cell, the length of its row of `values`."""
+    sizes = np.diff(pattern.indptr)
+    squares = np.add.reduceat(values**2, pattern.indptr[:-1][sizes > 0])
+    return np.repeat(np.sqrt(squares).clip(min=1e-12), sizes[sizes > 0])

@@ -1,0 +1,1 @@
+"""Choosing the next question, and simulated patients who answer."""

@@ -1,0 +1,97 @@
+"""Simulated patients, who start from their explicit symptoms and answer from their records."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import scipy.sparse as sp
+
+from spkgdiag.common.arrays import Floats
+from spkgdiag.features.encoded import EncodedRecords
+from spkgdiag.inquiry.interviews import NO_QUESTION, Interviews, Policy
+from spkgdiag.inquiry.questions import Questions, Response
+from spkgdiag.methods.blend import blend, fit_blend
+from spkgdiag.methods.classifier import Classifier
+from spkgdiag.records import marks as bits
+from spkgdiag.records.marks import marked, owners
+
+LIMITS = (0, 5, 10, 20)
+PATIENTS_TO_FIT_ON = 2000
+CALLS_CHANGED = 0.002
+"""Stopping early may change this share of the diagnoses that all the questions would lead to."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A row for each of `LIMITS`, then one for the whole record."""
+
+    scores: Floats
+    """[rows, patients, classes]"""
+    questions: Floats
+    """The mean number asked."""
+    recall: Floats
+    """Of the present symptoms that the opening lacks, the share that came out."""
+
+
+def simulate(
+    classifier: Classifier, questions: Questions, policy: Policy, records: EncodedRecords
+) -> Outcome:
+    opening = opening_of(records)
+    hidden = marked(records.marks, bits.PRESENT).nnz - marked(opening.marks, bits.PRESENT).nnz
+    rows = []
+    for asked, state in enumerate(_rounds(classifier, questions, policy, records)):
+        if asked == 0:
+            at_first = (state.replies == Response.OPEN).sum()
+        if asked in LIMITS:
+            count = (at_first - (state.replies == Response.OPEN).sum()) / len(records)
+            found = (state.replies == Response.YES).sum()
+            rows.append((state.beliefs, count, found / hidden if hidden else np.nan))
+    rows.append(
+        (np.exp(classifier.log_proba(records.without_terms())), np.nan, 1.0 if hidden else np.nan)
+    )
+    return Outcome(*map(np.array, zip(*rows, strict=True)))
+
+
+def fit_policy(classifier: Classifier, questions: Questions) -> Policy:
+    """From interviews of training patients, by a `classifier` that has not learnt from them."""
+    marks, tokens = classifier.patients.marks, len(classifier.tokens.tokens)
+    drawn = np.random.default_rng(0).permutation(marks.shape[0])[:PATIENTS_TO_FIT_ON]
+    no_terms = sp.csr_array((len(drawn), tokens), dtype=np.float32)
+    records = EncodedRecords(marks[drawn], no_terms, drawn)
+    tireless = Policy([1, 1, 0], sure_enough=2)
+    rounds = [each.components for each in _rounds(classifier, questions, tireless, records)]
+    labels = np.tile(classifier.patients.labels[records.own], len(rounds[::2]))
+    weights = fit_blend(np.concatenate(rounds[::2], axis=1), labels)
+    beliefs = np.exp([blend(components, weights) for components in rounds])
+    # Stopping at a threshold changes a diagnosis only if the belief in another one reached it.
+    is_passing = beliefs.argmax(axis=2) != beliefs[-1].argmax(axis=1)
+    misleading = np.sort((beliefs.max(axis=2) * is_passing).max(axis=0))
+    threshold = misleading[-1 - int(CALLS_CHANGED * len(records))] + 1e-4
+    return Policy(weights.tolist(), float(np.clip(threshold, 0.9, 0.999)))
+
+
+def opening_of(records: EncodedRecords) -> EncodedRecords:
+    """The explicit findings. A record that has no implicit one opens with all of its own."""
+    marks = records.marks.copy()
+    volunteered = (marks.data & bits.VOLUNTEERED > 0) * np.uint8(bits.PRESENT | bits.VOLUNTEERED)
+    marks.data = np.where(marks.data & bits.ASKED, volunteered, marks.data)
+    marks.eliminate_zeros()
+    return replace(records, marks=marks)
+
+
+def _rounds(
+    classifier: Classifier, questions: Questions, policy: Policy, records: EncodedRecords
+) -> Iterator[Interviews]:
+    """The interviews before the first question, and after each."""
+    recorded = records.marks[:, questions.symptoms]
+    truth = np.full(recorded.shape, Response.UNMENTIONED, np.int8)
+    statuses = [recorded.data & status > 0 for status in (bits.PRESENT, bits.ABSENT)]
+    truth[owners(recorded), recorded.indices] = np.select(
+        statuses, [Response.YES, Response.DENIED], Response.UNSURE
+    )
+    yield (interviews := Interviews(classifier, questions, policy, opening_of(records)))
+    for _ in range(max(LIMITS)):
+        chosen = interviews.choose()
+        patients = np.flatnonzero(chosen != NO_QUESTION)
+        interviews.hear(patients, chosen[patients], truth[patients, chosen[patients]])
+        yield interviews

@@ -1,0 +1,1 @@
+"""The methods that the tables compare, and what they are built from."""

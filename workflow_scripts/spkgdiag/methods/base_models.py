@@ -1,0 +1,101 @@
+"""The simple models that the tuned recipe blends with its networks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import scipy.sparse as sp
+
+from spkgdiag.common.arrays import Floats, Integers, Mask, log_softmax
+from spkgdiag.features.encoded import EncodedRecords
+from spkgdiag.methods.training_patients import TrainingPatients
+from spkgdiag.nn.recipes import Recipe
+from spkgdiag.records.marks import MENTIONED, PRESENT, marked
+
+BAYES_SMOOTHINGS, TWIN_SMOOTHING = (0.02, 0.5), 0.5
+
+
+class Bayes:
+    """Bernoulli naive Bayes on present symptoms. Importing scikit-learn's would add half again to
+    the time that `spkgdiag predict` takes."""
+
+    def __init__(self, marks: sp.csr_array, labels: Integers, classes: int) -> None:
+        counts = class_counts(marked(marks, PRESENT), labels, classes)
+        sizes, is_known = np.bincount(labels, None, classes), counts.any(axis=1, keepdims=True)
+        smoothing = np.array(BAYES_SMOOTHINGS)[:, None, None]
+        rates = (counts + smoothing) / (sizes + 2 * smoothing)
+        yes, no = np.log(rates) * is_known, np.log1p(-rates) * is_known
+        self._weights = yes - no
+        self._biases = no.sum(axis=1, keepdims=True) + np.log(sizes + smoothing)
+
+    def log_proba(self, marks: sp.csr_array) -> Floats:
+        """[smoothings, records, classes]"""
+        present = marked(marks, PRESENT)
+        logits = np.stack([present @ weights for weights in self._weights]) + self._biases
+        return log_softmax(logits.astype(np.float32))
+
+
+class Twins:
+    """The diagnoses of the training patients who have the very same findings as a record."""
+
+    def __init__(self, marks: sp.csr_array, labels: Integers, classes: int) -> None:
+        self._digests, sets = np.unique(_digests(marks), return_inverse=True)
+        # The last row stays empty, for a record that has no twin.
+        cells = np.ones(len(labels), np.float32), (sets, labels)
+        self._counts = sp.csr_array(cells, (len(self._digests) + 1, classes))
+
+    def log_proba(self, marks: sp.csr_array) -> Floats:
+        """[1, records, classes]. Without a twin they are all equal."""
+        digests = _digests(marks)
+        first, end = (np.searchsorted(self._digests, digests, side) for side in ("left", "right"))
+        counts = self._counts[np.where(first < end, first, len(self._digests))].toarray()
+        return log_softmax(np.log(counts + TWIN_SMOOTHING))[None]
+
+
+@dataclass(frozen=True)
+class BaseModels:
+    """Those that a recipe asks for. They are counts, and are made again when first needed."""
+
+    recipe: Recipe
+    patients: TrainingPatients
+    folds: Integers
+
+    def log_proba(self, records: EncodedRecords) -> list[Floats]:
+        """For each model, [records, classes]. A training record's come from the other folds."""
+        if not self.recipe.blends:
+            return []
+        if not records.are_training:
+            return list(_log_proba(self._on_all, records.marks))
+        held = [np.flatnonzero(self.folds[records.own] == f) for f in range(self.recipe.folds)]
+        parts = map(_log_proba, self._without_fold, (records.marks[rows] for rows in held))
+        return list(np.concatenate(list(parts), axis=1)[:, np.argsort(np.concatenate(held))])
+
+    @cached_property
+    def _on_all(self) -> list[Bayes | Twins]:
+        return self._fit(slice(None))
+
+    @cached_property
+    def _without_fold(self) -> list[list[Bayes | Twins]]:
+        return [self._fit(self.folds != fold) for fold in range(self.recipe.folds)]
+
+    def _fit(self, seen: Mask | slice) -> list[Bayes | Twins]:
+        given = self.patients.marks[seen], self.patients.labels[seen], len(self.patients.classes)
+        models: list[Bayes | Twins] = [Bayes(*given)] if self.recipe.naive_bayes else []
+        return [*models, Twins(*given)] if self.recipe.twins else models
+
+
+def class_counts(symptoms: sp.csr_array, labels: Integers, classes: int) -> Floats:
+    """[symptoms, classes]: how many records have both."""
+    members = np.ones(len(labels)), (np.arange(len(labels)), labels)
+    return np.asarray((symptoms.T @ sp.csr_array(members, (len(labels), classes))).toarray())
+
+
+def _log_proba(models: list[Bayes | Twins], marks: sp.csr_array) -> Floats:
+    return np.concatenate([model.log_proba(marks) for model in models])
+
+
+def _digests(marks: sp.csr_array) -> Integers:
+    """For each record, a sum of random 64-bit numbers: one for each symptom, times its status."""
+    numbers = np.random.default_rng(0).integers(2**63, size=marks.shape[1])
+    sums = np.append(0, numbers[marks.indices] * (marks.data & MENTIONED)).cumsum()
+    return np.asarray(np.diff(sums[marks.indptr]))

@@ -1,0 +1,36 @@
+"""Weighing several models, on training records that they did not learn from."""
+
+import math
+
+import numpy as np
+
+from spkgdiag.common.arrays import Floats, Integers, log_softmax
+
+
+def fit_blend(logs: Floats, labels: Integers) -> Floats:
+    """The non-negative weights of log-probabilities [models, records, classes] that fit best."""
+    from scipy.optimize import minimize  # Slow to import, and prediction fits nothing.
+
+    first, logs = np.eye(len(logs))[0], logs.astype(np.float64)
+    on_truth = logs[:, np.arange(len(labels)), labels].sum(axis=1)
+
+    def penalised_loss(weights: Floats) -> tuple[float, Floats]:
+        blended = blend(logs, weights)
+        gradient = np.einsum("mnc,nc->m", logs, np.exp(blended)) - on_truth
+        # The pull to the first model alone keeps weights finite when every record is got right.
+        pull = weights - first
+        loss = pull @ pull / 2 - blended[np.arange(len(labels)), labels].sum()
+        return loss / len(labels), (gradient + pull) / len(labels)
+
+    best = minimize(penalised_loss, first, jac=True, bounds=[(0, None)] * len(logs))
+    return np.asarray(best.x)
+
+
+def blend(logs: Floats, weights: Floats) -> Floats:
+    """Log-probabilities [records, classes]."""
+    return log_softmax(np.einsum("m,mnc->nc", weights.astype(logs.dtype), logs))
+
+
+def mean_over_seeds(logs: Floats) -> Floats:
+    """The log of the mean probability: [seeds, records, classes] -> [records, classes]."""
+    return np.asarray(np.logaddexp.reduce(logs, axis=0) - math.log(len(logs)))

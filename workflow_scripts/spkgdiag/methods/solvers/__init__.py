@@ -1,0 +1,1 @@
+"""What the baselines need of libraries that are slow to import."""

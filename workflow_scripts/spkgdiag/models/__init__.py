@@ -1,1 +1,0 @@
-"""The message-passing network, its training, and the baselines."""

@@ -1,0 +1,1 @@
+"""The message-passing network and its training."""

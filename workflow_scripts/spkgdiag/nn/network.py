@@ -1,0 +1,112 @@
+"""The whole network: a projection, message-passing layers and the classifier."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Generator, Tensor, nn
+from torch.nn import functional
+
+from spkgdiag.features.settings import MOST_TOKEN_VECTORS
+from spkgdiag.graph.patient_graph import PatientGraph
+from spkgdiag.nn.recipes import Recipe
+from spkgdiag.nn.stacked import StackedBatchNorm, uniform_weights
+
+Dropout = Callable[[Tensor], Tensor]
+LayerType = Callable[[Sequence[Generator], int], nn.Module]
+
+
+class Bags(NamedTuple):
+    """The centres' weighted tokens, as `embedding_bag` takes them."""
+
+    tokens: Tensor
+    offsets: Tensor
+    weights: Tensor
+
+    def sum(self, table: Tensor) -> Tensor:
+        """Weighted sums of rows: [tokens, networks, width] -> [networks, centres, width]."""
+        sums = functional.embedding_bag(
+            self.tokens, table.flatten(1), self.offsets, mode="sum", per_sample_weights=self.weights
+        )
+        return sums.view(-1, *table.shape[1:]).transpose(0, 1)
+
+    def first(self, count: int) -> "Bags":
+        """As if only the first tokens existed. No size changes, which would need the host."""
+        return Bags(self.tokens % count, self.offsets, self.weights * (self.tokens < count))
+
+
+class Batch(NamedTuple):
+    features: Tensor
+    """[networks or 1, rows, features]. The last feature is a constant that carries the bias."""
+    centres: int
+    """The centre patients are the first rows of every layer's output."""
+    structure: tuple[object, ...] = ()
+    """What a layer takes after its input, such as an edge index."""
+    stride: int = 1
+    """From one centre's row of `features` to the next."""
+    tokens: Bags | None = None
+
+    def with_dropout(self, dropout: Dropout) -> "Batch":
+        """Some of the inputs hidden, as if the patient had not mentioned them."""
+        bags = self.tokens
+        bags = bags and bags._replace(weights=dropout(bags.weights[None, None]).flatten())
+        return self._replace(features=dropout(self.features), tokens=bags)
+
+
+def no_dropout(x: Tensor) -> Tensor:
+    return x
+
+
+class Network(nn.Module):
+    """z = ReLU(Dropout(BatchNorm(h W1))) W2, where h is a layer's normalised output.
+
+    Where the graph has tokens, each adds a vector to its patient's x_i, and a vote to z.
+    """
+
+    def __init__(
+        self,
+        generators: Sequence[Generator],
+        graph: PatientGraph,
+        classes: int,
+        recipe: Recipe,
+        layer_type: LayerType,
+    ) -> None:
+        super().__init__()
+        seeds, width, depth = len(generators), recipe.width, range(recipe.layers)
+        features = graph.centres.vectors.shape[1]
+        tokens = 0 if graph.tokens is None else graph.tokens.shape[1]
+        fan_in = max(1, features + min(tokens, MOST_TOKEN_VECTORS))
+        self.projection = uniform_weights(generators, fan_in, features + 1, width)
+        self.layers = nn.ModuleList(layer_type(generators, width) for _ in depth)
+        self.norms = nn.ModuleList(StackedBatchNorm(seeds, width) for _ in depth)
+        self.hidden = uniform_weights(generators, width, width, width)
+        self.hidden_norm = StackedBatchNorm(seeds, width)
+        self.output = uniform_weights(generators, width, width, classes)
+        self.output_bias = uniform_weights(generators, width, 1, classes)
+        if tokens:
+            vectors = uniform_weights(generators, fan_in, min(tokens, MOST_TOKEN_VECTORS), width)
+            self.token_vectors = nn.Parameter(vectors.detach().transpose(0, 1).contiguous())
+            self.token_votes = nn.Parameter(torch.zeros(tokens, seeds, classes))
+
+    def layer_outputs(self, batch: Batch, dropout: Dropout = no_dropout) -> list[Tensor]:
+        """The centre patients' vectors after each layer, each [seeds, centres, width]."""
+        features = batch.features.expand(len(self.projection), -1, -1)
+        x, outputs = torch.bmm(features, self.projection), []
+        if bags := batch.tokens:
+            if len(self.token_vectors) < len(self.token_votes):
+                bags = bags.first(len(self.token_vectors))
+            centres = slice(0, batch.centres * batch.stride, batch.stride)
+            x[:, centres] += bags.sum(self.token_vectors)
+        for layer, norm in zip(self.layers, self.norms, strict=True):
+            x = dropout(norm(layer(x, *batch.structure), batch.centres))
+            outputs.append(x if x.shape[1] == batch.centres else x[:, : batch.centres])
+        return outputs
+
+    def forward(self, batch: Batch, dropout: Dropout = no_dropout, layer: int = -1) -> Tensor:
+        """Logits [seeds, centres, classes] from one layer's output, by default the last."""
+        return self.classify(self.layer_outputs(batch, dropout)[layer], batch, dropout)
+
+    def classify(self, patients: Tensor, batch: Batch, dropout: Dropout = no_dropout) -> Tensor:
+        hidden = dropout(self.hidden_norm(torch.bmm(patients, self.hidden))).relu()
+        logits = torch.baddbmm(self.output_bias, hidden, self.output)
+        return logits + batch.tokens.sum(self.token_votes) if batch.tokens else logits

@@ -1,0 +1,97 @@
+"""Texts, symptom lists and data frames from Python, read just as a file's table is."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from spkgdiag.common.errors import InputError
+from spkgdiag.records.groups import find_groups
+from spkgdiag.records.layout import find_layout
+from spkgdiag.records.limits import refuse_many_classes
+from spkgdiag.records.schema import RECORD
+from spkgdiag.records.settings import Columns, DatasetSettings
+from spkgdiag.records.table import Table, tidy_table
+from spkgdiag.records.user_files import labelled_records, unlabelled_records
+
+LABEL = "the labels in y"
+
+
+def labels_of(y: Any) -> tuple[list[str | None], dict[str, Any]]:
+    """Each as text, and the label that each text stands for."""
+    given = np.asarray(y, object)
+    if given.shape[1:] not in ((), (1,)) or not given.ndim or any(map(_is_list, given.flat)):
+        raise InputError("y must have one diagnosis for each record.")
+    texts = [(_cell(label) or "").strip() or None for label in given.flat]
+    return texts, {text: label for text, label in zip(texts, given.flat, strict=True) if text}
+
+
+def training_records(
+    given: Any, labels: list[str | None], settings: DatasetSettings
+) -> tuple[pl.DataFrame, Columns]:
+    """Those that have a label and an input, and the columns of a frame that they were read from."""
+    table, settings = _table(given, labels), replace(settings, label=LABEL)
+    if not _is_frame(given):
+        settings = replace(settings, text="text", symptoms=("symptoms",))
+    layout = find_layout(table, settings, labelled=True)
+    records = labelled_records(table, layout, settings).reported().records
+    refuse_many_classes(Path("y"), classes := records["label"].n_unique())
+    if classes < 2:
+        raise InputError("y has only one class. Add records of another diagnosis.")
+    records = records.with_columns(find_groups(records), training=True)
+    text, symptoms, extras = (
+        tuple(dict.fromkeys(column.name for column in part))
+        for part in (layout.text, [*layout.lists, *layout.marks], layout.extras)
+    )
+    columns = Columns(None, next(iter(text), None), symptoms, extras)
+    return records.select(RECORD.names()).cast(RECORD), columns if _is_frame(given) else Columns()
+
+
+def new_records(given: Any, columns: Columns) -> pl.DataFrame:
+    """A frame must have the `columns` that training read."""
+    named = columns if _is_frame(given) else Columns(text="text", symptoms=("symptoms",))
+    settings = DatasetSettings(Path("X"), **vars(named))
+    return unlabelled_records(_table(given), settings, columns).records
+
+
+def _table(given: Any, labels: Iterable[str | None] | None = None) -> Table:
+    """`given` is a pandas or polars frame, or has a text or a list of symptoms for each patient.
+    Rows are numbered from 0."""
+    if isinstance(given, str | bytes | Mapping) or not hasattr(given, "__iter__"):
+        raise InputError("X must be a list of texts, a list of symptom lists, or a data frame.")
+    if _is_frame(given):
+        columns = [(str(name), given[name]) for name in given.columns]
+    else:
+        items = list(given)
+        texts = [item if isinstance(item, str) else None for item in items]
+        lists = [item if _is_list(item) else None for item in items]
+        columns = [("text", texts), ("symptoms", lists)]
+    if labels is not None:
+        columns.append((LABEL, labels))
+    cells = [pl.Series(str(n), map(_cell, own), pl.String) for n, (_, own) in enumerate(columns)]
+    if len({len(each) for each in cells}) > 1:
+        raise InputError(f"X has {len(cells[0]):,} records and y {len(cells[-1]):,} labels.")
+    rows = pl.int_range(len(cells[0]), eager=True)
+    return tidy_table(Path("X"), [name for name, _ in columns], pl.DataFrame(cells), rows)
+
+
+def _is_frame(given: Any) -> bool:
+    return hasattr(given, "columns")
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)
+
+
+def _cell(value: Any) -> str | None:
+    if _is_list(value):
+        items = sorted(value) if isinstance(value, set | frozenset) else list(value)
+        return json.dumps(value if isinstance(value, dict) else items, ensure_ascii=False)
+    if isinstance(value, str):
+        return value
+    # What numpy and pandas put in a gap. Whole numbers become floats where there is one.
+    return None if str(value) in ("None", "nan", "<NA>", "NaT") else str(value).removesuffix(".0")
