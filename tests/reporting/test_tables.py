@@ -1,5 +1,6 @@
 import polars as pl
 
+from spkgdiag.reporting.latex import as_latex
 from spkgdiag.reporting.tables import load_table, save_table, table1, table2
 
 
@@ -32,3 +33,15 @@ def test_names_come_back_from_a_table_as_they_went_in(tmp_path):
     table = pl.DataFrame({"disease": ["007", "=1+1", "NA"], "dataset": "2024", "train": [1, 2, 3]})
     save_table(tmp_path / "t.csv", table)
     assert load_table(tmp_path / "t.csv").equals(table)
+
+
+def test_latex_keeps_text_as_text():
+    names = [r"50% \input{x} & $y_1$", "[rare]", "007"]
+    lines = as_latex(pl.DataFrame({"macro_f1": names, "n": [0.12345, None, 1.0]})).splitlines()
+    assert [" ".join(line.split()) for line in lines[2:-2]] == [
+        r"macro\_f1 & n \\",
+        r"\midrule",
+        r"50\% \textbackslash{}input\{x\} \& \$y\_1\$ & 0.123 \\",
+        r"{[}rare] & \\",
+        r"007 & 1.000 \\",
+    ]

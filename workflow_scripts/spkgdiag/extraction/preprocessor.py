@@ -132,6 +132,7 @@ class Preprocessor:
     def shareable(self, training: pl.DataFrame) -> pl.DataFrame:
         """Transformed training records, less what a model must not keep: names in the text, and
         rare wordings."""
+        training = training.with_columns(text=self._anonymiser.without_names(training["text"]))
         if training["curated"].all():
             return training
         kept = shareable_symptoms(training, [*self.names, *self.phrases])
@@ -140,8 +141,7 @@ class Preprocessor:
         is_kept = (
             pl.element().struct.field("symptom").is_in(pl.Series(kept, dtype=pl.String).implode())
         )
-        texts = self._anonymiser.without_names(training["text"])
-        return training.with_columns(pl.col("findings").list.filter(is_kept), text=texts)
+        return training.with_columns(pl.col("findings").list.filter(is_kept))
 
     def clean(self, records: pl.DataFrame) -> pl.DataFrame:
         """The records with the text that may be read, and its `characters_cut` as the verdict."""

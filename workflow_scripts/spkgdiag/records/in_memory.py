@@ -19,6 +19,7 @@ from spkgdiag.records.table import Table, tidy_table
 from spkgdiag.records.user_files import labelled_records, unlabelled_records
 
 LABEL = "the labels in y"
+KINDS = "X must be a list of texts, a list of symptom lists, or a data frame."
 
 
 def labels_of(y: Any) -> tuple[list[str | None], dict[str, Any]]:
@@ -62,11 +63,13 @@ def _table(given: Any, labels: Iterable[str | None] | None = None) -> Table:
     """`given` is a pandas or polars frame, or has a text or a list of symptoms for each patient.
     Rows are numbered from 0."""
     if isinstance(given, str | bytes | Mapping) or not hasattr(given, "__iter__"):
-        raise InputError("X must be a list of texts, a list of symptom lists, or a data frame.")
+        raise InputError(KINDS)
     if _is_frame(given):
         columns = [(str(name), given[name]) for name in given.columns]
     else:
         items = list(given)
+        if not items or getattr(getattr(given, "dtype", None), "kind", "O") in "biuf":
+            raise InputError(KINDS)
         texts = [item if isinstance(item, str) else None for item in items]
         lists = [item if _is_list(item) else None for item in items]
         columns = [("text", texts), ("symptoms", lists)]

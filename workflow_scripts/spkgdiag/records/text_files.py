@@ -26,7 +26,7 @@ class Decoded(NamedTuple):
 
 
 def read_text(path: Path, encoding: str | None = None) -> Decoded:
-    data = _read_bytes(path)
+    data = read_bytes(path)
     name = (encoding or _guess(data)).lower()
     try:
         text = data.decode(name)
@@ -53,7 +53,7 @@ def _guess(data: bytearray) -> str:
     return found["encoding"] or "utf-8"
 
 
-def _read_bytes(path: Path) -> bytearray:
+def read_bytes(path: Path) -> bytearray:
     try:
         with path.open("rb") if unpacked(path) == path else gzip.open(path) as file:
             data = bytearray()

@@ -13,7 +13,7 @@ from spkgdiag.records import limits, sources, transcripts
 from spkgdiag.records.column_names import USUAL_NAMES
 from spkgdiag.records.contents import read_contents
 from spkgdiag.records.formats import is_transcript, read_table
-from spkgdiag.records.goal_sets import goal_records, load_splits
+from spkgdiag.records.goal_sets import open_goal_set
 from spkgdiag.records.groups import find_groups, patient_keys
 from spkgdiag.records.layout import Layout, describe, find_layout, unused
 from spkgdiag.records.schema import RECORD
@@ -23,6 +23,7 @@ from spkgdiag.records.splits import split_by_class, split_by_time
 from spkgdiag.records.table import Table
 
 DROPPED = pl.Schema({"file": pl.String(), "row": pl.Int64(), "reason": pl.String()})
+COLUMNS = "label", "text", "symptoms", "id", "patient", "date", "extras"
 
 logger = logging.getLogger(__name__)
 
@@ -93,7 +94,7 @@ def read_unlabelled(
     """Every record in file order, each in a group of its own, with no label. `usual` are the
     columns that a model was trained on."""
     if sources.suffix_of(path) in sources.PICKLES:
-        records, notes = _goal_set(path)
+        records, notes = open_goal_set(path)
         unlabelled = records.with_columns(label=pl.lit(None, pl.String), training=False)
         return Dataset(unlabelled, DROPPED.to_frame(), notes, records["label"])
     usual = usual or Columns()
@@ -121,35 +122,15 @@ def unlabelled_records(
     return Dataset(records, DROPPED.to_frame(), notes, labels)
 
 
-def _goal_set(path: Path) -> tuple[pl.DataFrame, list[str]]:
-    limits.refuse_large_file(path, sources.existing(path).stat().st_size)
-    try:
-        splits = load_splits(path.read_bytes())
-        limits.refuse_many_records(path, sum(map(len, splits.values())))
-        records = goal_records(splits).with_columns(curated=True)
-    except (InputError, MemoryError, OSError):
-        raise
-    except Exception as error:  # A pickle can hold anything.
-        raise InputError(
-            f"{path} is no goal set ({type(error).__name__}: {error}). That is a pickle of plain "
-            "lists under 'train' and 'test', whose items have a 'disease_tag' and a 'goal' with "
-            "'explicit_inform_slots' and 'implicit_inform_slots'."
-        ) from error
-    if records.is_empty() or records["label"].has_nulls():
-        raise InputError(f"{path} needs records under 'train', each with a 'disease_tag'.")
-    limits.refuse_oversized(records, lambda record: f"{path}, record {records['id'][record]}")
-    notes = [f"{len(records):,} records, with their findings and symptom names as annotated"]
-    notes += [f"ignored the split '{name}'" for name in splits if name not in ("train", "test")]
-    return records, [f"{path.name}: {note}" for note in notes]
-
-
 def _read_goal_set(settings: DatasetSettings) -> Dataset:
-    (records, notes), method = _goal_set(settings.file), "as given"
-    if settings.test_file or settings.extras or settings.date or settings.patient:
+    if settings.test_file or any(getattr(settings, part) for part in COLUMNS):
         raise InputError(f"{settings.file} has no columns, and its own split. Give it alone.")
+    (records, notes), method = open_goal_set(settings.file), "as given"
     limits.refuse_many_classes(settings.file, records["label"].n_unique())
     if records["training"].all():
-        records, method = _split(records, settings)
+        unknown = dict.fromkeys(("person", "particulars"), pl.lit(None, pl.UInt64))
+        grouped = records.with_columns(find_groups(records.with_columns(**unknown)))
+        records, method = _split(grouped, settings)
     return _summarised(records, DROPPED.to_frame(), notes, method, settings)
 
 
