@@ -46,7 +46,7 @@ rule all:
 
 
 onstart:
-    RUN.start(on_cluster=workflow.non_local_exec)
+    RUN.start(on_cluster=workflow.non_local_exec, in_conda=IN_CONDA)
 
 
 onsuccess:

@@ -9,7 +9,7 @@ rule adjacency:
     priority: FIRST
     conda:
         "../envs/cpu.yaml"
-    threads: MANY_THREADS
+    threads: 1
     resources:
         **needs(),
     params:

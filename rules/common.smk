@@ -13,7 +13,7 @@ from spkgdiag.methods.layers import LAYERS
 from spkgdiag.records.benchmarks.base import BENCHMARKS
 from spkgdiag.records.settings import EXAMPLE_FILE, Columns
 from spkgdiag.records.sources import existing, input_files
-from spkgdiag.workflow.resources import needs
+from spkgdiag.workflow.resources import cores, needs
 from spkgdiag.workflow.run_events import Run, stop
 from spkgdiag.workflow.staleness import files_digest, history_marker
 from spkgdiag.workflow.wiring import Jobs
@@ -37,8 +37,8 @@ JOBS = Jobs(
         "needed": [file for key in CONFIG.benchmarks.names for file in BENCHMARKS[key].files],
     },
 )
-# Stages that want every core go first, or a long baseline would leave all but one idle.
-FIRST = 1
+# Stages that others wait for go first, then the slow ones, so that no core is left idle.
+FIRST, EARLY = 2, 1
 ENCODER_REVISION = encoder_revision(CONFIG.embedding)
 SAVED = "tuned" if "tuned" in CONFIG.methods else "paper"
 GPUS = int(CONFIG.device != "cpu")

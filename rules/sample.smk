@@ -10,7 +10,7 @@ rule search:
     priority: FIRST
     conda:
         GPU_ENV
-    threads: MANY_THREADS
+    threads: cores()
     resources:
         **needs(mem_mb=3500, minutes=30, per_mb=10),
         gpu=GPUS,
@@ -29,6 +29,7 @@ rule sample:
         subgraphs="results/{dataset}/subgraphs.npz",
     log:
         "results/logs/{dataset}/sample.log",
+    priority: FIRST
     conda:
         "../envs/cpu.yaml"
     threads: 1

@@ -10,9 +10,10 @@ rule train:
         "results/logs/{dataset}/train_{method}.log",
     wildcard_constraints:
         method=methods_where(lambda spec: spec.role == "recipe"),
+    priority: EARLY
     conda:
         GPU_ENV
-    threads: min(MANY_THREADS, len(CONFIG.seeds))
+    threads: training_cores
     resources:
         **needs(mem_mb=3000, minutes=120, per_mb=50),
         gpu=GPUS,
@@ -49,6 +50,7 @@ rule train_baseline:
         "results/logs/{dataset}/train_{method}.log",
     wildcard_constraints:
         method=methods_where(is_plain),
+    priority: lambda w: EARLY * spec(w).is_slow
     conda:
         "../envs/cpu.yaml"
     threads: 1

@@ -50,7 +50,7 @@ def of_dataset(
     tsne: Path,
     sampling: SamplingSettings,
 ) -> None:
-    from spkgdiag.methods.storage import load_classifier  # The other figures run no network.
+    from spkgdiag.diagnosis.storage import load_classifier  # The other figures run no network.
 
     save_figure(confusion, figures.confusion_figure(load_frame(calls).drop_nulls("seed")))
     trained, labels = load_classifier(classifier, sampling, 1), load_frame(test_labels)["label"]

@@ -8,12 +8,12 @@ import polars as pl
 from spkgdiag.common.arrays import save_arrays
 from spkgdiag.common.documents import load_json
 from spkgdiag.common.frames import load_frame
+from spkgdiag.diagnosis.storage import load_classifier
 from spkgdiag.experiments.predictions import Predictions
 from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.inquiry.questions import Questions
 from spkgdiag.inquiry.simulation import LIMITS, fit_policy, simulate
-from spkgdiag.methods.storage import load_classifier
 from spkgdiag.workflow.job import run
 
 

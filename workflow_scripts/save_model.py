@@ -8,10 +8,10 @@ from spkgdiag.common.documents import load_json
 from spkgdiag.common.frames import load_frame
 from spkgdiag.diagnosis.folder import save_model
 from spkgdiag.diagnosis.model import Model
+from spkgdiag.diagnosis.storage import load_classifier
 from spkgdiag.embedding.vectors import SymptomVectors
 from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.graph.settings import SamplingSettings
-from spkgdiag.methods.storage import load_classifier
 from spkgdiag.records.settings import Columns
 from spkgdiag.workflow.job import run
 

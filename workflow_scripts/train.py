@@ -11,6 +11,7 @@ from spkgdiag.common.arrays import load_arrays, save_arrays
 from spkgdiag.common.device import Device, resolve_device
 from spkgdiag.common.frames import load_frame
 from spkgdiag.diagnosis.evidence import has_evidence
+from spkgdiag.diagnosis.storage import save_classifier
 from spkgdiag.embedding.vectors import SymptomVectors
 from spkgdiag.experiments.predictions import fit_and_predict
 from spkgdiag.features.settings import TokenSettings
@@ -18,7 +19,6 @@ from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.graph.source import GraphSource
 from spkgdiag.methods.base import METHODS, Context
 from spkgdiag.methods.network import SPKGDiag
-from spkgdiag.methods.storage import save_classifier
 from spkgdiag.nn.checkpoints import Checkpoints
 from spkgdiag.nn.recipes import Recipe
 from spkgdiag.workflow.job import run

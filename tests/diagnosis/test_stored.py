@@ -13,8 +13,8 @@ import pytest
 
 import spkgdiag
 from spkgdiag.common.errors import InputError
+from spkgdiag.diagnosis.storage import PARTS
 from spkgdiag.inquiry.questions import Questions
-from spkgdiag.methods.storage import PARTS
 from spkgdiag.records.schema import FINDINGS, finding
 from tests.cohorts import fit_predict
 from tests.diagnosis.clinic import SMALL, as_dict

@@ -106,7 +106,8 @@ def test_train_takes_any_file_name_and_scores_what_predict_answers(tmp_path, bui
     (tmp_path / "new.csv").write_text("\n".join(["text,label", *tested]))
     (tmp_path / "lightgbm.py").write_text("raise OSError('Library not loaded: libomp.dylib')")
     (tmp_path / "sitecustomize.py").write_text(
-        "import sys\nif sys.orig_argv[1].endswith('evaluate.py'): sys.modules['resource'] = None"
+        "import os, sys\nif 'evaluate.py' in str(sys.orig_argv):\n"
+        "    os.environ.pop('SPKGDIAG_FORKS')\n    sys.modules['resource'] = None"
     )
     settings = ["seeds=[0]", "methods=[tuned,boosting]", f"embedding={{model: {tiny_encoder}}}"]
     options = ["--test", "new.csv", "--", "--config", *settings]

@@ -1,5 +1,7 @@
 """The `spkgdiag` command. Its subcommands import what they need late, so that help is quick."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -32,15 +34,31 @@ app.command(context_settings={"ignore_unknown_options": True})(run)
 
 
 def main() -> None:
+    # Sweeping the libraries' objects for cycles as they load would take a fifth of a short command.
+    gc.set_threshold(1_000_000)
     close_new_files()
     _set_up_terminal()
     try:
-        app(args=spread_lists(sys.argv[1:]), prog_name="spkgdiag")
+        status = _status_of_command()
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader has seen enough.
+        status = 1
     except (InputError, OSError) as error:
         show_error(error)
         with suppress(OSError):
             sys.stdout.flush()
-        os._exit(2)  # On a full disk, an ordinary exit would complain of the output again.
+        status = 2
+    # An ordinary exit unloads the libraries and waits a second for a timer of Snakemake's.
+    atexit._run_exitfuncs()
+    os._exit(status)
+
+
+def _status_of_command() -> int:
+    try:
+        app(args=spread_lists(sys.argv[1:]), prog_name="spkgdiag")
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    return 0
 
 
 def _set_up_terminal() -> None:

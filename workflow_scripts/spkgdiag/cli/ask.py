@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import spkgdiag
 from spkgdiag.cli.display import (
     DISCLAIMER,
     diagnosis_lines,
@@ -13,7 +14,7 @@ from spkgdiag.cli.display import (
     percent,
     show,
 )
-from spkgdiag.cli.model_options import CacheDir, ConfigFile, Folder, Symptoms, Text, load
+from spkgdiag.cli.model_options import CacheDir, ConfigFile, Folder, Symptoms, Text
 from spkgdiag.common.terminal import printable
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def ask(
     configfile: ConfigFile = None,
 ) -> None:
     """Ask the most useful next question, until the diagnosis is sure enough."""
-    loaded = load(model, cache_dir, configfile)
+    loaded = spkgdiag.load(model, cache_dir, configfile)
     # Polars has put in a handler under which a prompt would go on waiting after Ctrl-C.
     signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
     if text is None and not symptoms:

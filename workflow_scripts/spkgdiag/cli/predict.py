@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+import spkgdiag
 from spkgdiag.cli.display import DISCLAIMER, prediction_lines, show
-from spkgdiag.cli.model_options import CacheDir, ConfigFile, Folder, Symptoms, Text, leave, load
+from spkgdiag.cli.model_options import CacheDir, ConfigFile, Folder, Symptoms, Text
 from spkgdiag.cli.options import Encoding, Sheet
 from spkgdiag.common.errors import InputError
 
@@ -33,7 +34,7 @@ def predict(
         raise InputError("Give either a FILE, or one patient by --text or --symptoms.")
     if any("=" not in pair for pair in extras or []):
         raise InputError("Write each of --extras as COL=VALUE, such as sex=f.")
-    loaded = load(model, cache_dir, configfile)
+    loaded = spkgdiag.load(model, cache_dir, configfile)
     if file:
         predictions = loaded.predict_file(
             file, text_column=text_column, sheet=sheet, encoding=encoding, reasons=reasons
@@ -49,4 +50,3 @@ def predict(
         for prediction in predictions:
             show(*([f"Record {prediction.id}"] if file else []), *prediction_lines(prediction), "")
         show(DISCLAIMER)
-    leave()

@@ -13,6 +13,7 @@ from spkgdiag.cli.options import Encoding, Sheet
 from spkgdiag.cli.run import run_snakemake
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import writing
+from spkgdiag.workflow.forks import fork_server
 from spkgdiag.workflow.location import DATASET_CONFIGS, DRAFT_VARIABLE
 
 
@@ -20,6 +21,7 @@ def _column(role: str) -> Any:
     return typer.Option(metavar="COL", help=role)
 
 
+@fork_server()  # It gets ready while the file is checked.
 def train(
     file: Annotated[Path, typer.Argument(help="A table, or a folder of transcripts.")],
     snakemake: Annotated[list[str] | None, typer.Argument(help="Its arguments, after --.")] = None,

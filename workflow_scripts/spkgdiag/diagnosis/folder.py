@@ -10,12 +10,12 @@ from spkgdiag.diagnosis.calibration import Calibration
 from spkgdiag.diagnosis.card import About, model_card
 from spkgdiag.diagnosis.integrity import check_digests, check_parts_agree, digests_of
 from spkgdiag.diagnosis.model import Model
+from spkgdiag.diagnosis.storage import PARTS, load_classifier, save_classifier
 from spkgdiag.experiments.predictions import saved_as
 from spkgdiag.extraction.llm.settings import LLMSettings
 from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.inquiry.interviews import Policy
-from spkgdiag.methods.storage import PARTS, load_classifier, save_classifier
 from spkgdiag.records.settings import Columns
 
 FORMAT = 4

@@ -10,9 +10,9 @@ from spkgdiag.common.arrays import Floats
 from spkgdiag.common.digests import content_digest
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import reading
+from spkgdiag.diagnosis.storage import PARTS
 from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.methods.classifier import Classifier
-from spkgdiag.methods.storage import PARTS
 from spkgdiag.nn.recipes import Recipe
 
 _DRAWN = ("projection", "hidden", "output", "token_vectors")

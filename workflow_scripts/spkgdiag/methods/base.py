@@ -40,6 +40,8 @@ class MethodSpec:
     cross_validated: bool = True
     uses_graph: bool = False
     uses_gpu: bool = False
+    is_slow: bool = False
+    """Its jobs start early, so that none is left to run alone at the end."""
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ MOST_FEATURES = 1200
 
 @register_method
 class Boosting(Method):
-    spec = MethodSpec("boosting", "Gradient boosting")
+    spec = MethodSpec("boosting", "Gradient boosting", is_slow=True)
 
     def fit(self, records: pl.DataFrame, targets: Integers, context: Context) -> Self:
         try:

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.features.encoded import EncodedRecords
-from spkgdiag.features.graph_inputs import GraphFeatures
 from spkgdiag.features.tokens import TokenSpace
 from spkgdiag.methods.base import Context
 from spkgdiag.methods.base_models import BaseModels
@@ -17,6 +17,9 @@ from spkgdiag.methods.training_patients import TrainingPatients
 from spkgdiag.nn.ensemble import Ensemble
 from spkgdiag.nn.recipes import Recipe
 from spkgdiag.records.splits import cross_validation_folds
+
+if TYPE_CHECKING:  # It brings in numba, and the workflow loads this package for its specs.
+    from spkgdiag.features.graph_inputs import GraphFeatures
 
 RECORDS_PER_BLOCK = 4096
 RECORDS_TO_BLEND_ON = 30_000
@@ -34,7 +37,7 @@ class Classifier:
     """
 
     patients: TrainingPatients
-    features: GraphFeatures
+    features: "GraphFeatures"
     ensemble: Ensemble
     seeds: list[int] = field(default_factory=list)
     blends: list[Floats] = field(default_factory=list)

@@ -22,7 +22,7 @@ from spkgdiag.records.marks import PRESENT, marked
 MOST_EDGES, MOST_EDGES_FOR_PYG = 100_000_000, 6_000_000
 """A larger whole graph is cut down to this. PyG's layers visit each edge in each epoch."""
 MANY_RECORDS, FEW_SEEDS = 10_000, 2
-"""On more training records than that, a variant with a PyG layer gets only so many seeds."""
+"""On more training records than that, an ablation with a PyG layer gets only so many seeds."""
 
 
 @dataclass
@@ -78,7 +78,7 @@ class SPKGDiag(Method):
         self, records: pl.DataFrame, context: Context, is_pyg: bool
     ) -> tuple[pl.DataFrame, Context]:
         notes, is_large = [], len(records) > MANY_RECORDS and len(context.seeds) > FEW_SEEDS
-        if is_pyg and is_large and self.spec.role == "variant":
+        if is_pyg and is_large and self.recipe == "ablation":
             context = replace(context, seeds=context.seeds[:FEW_SEEDS])
             notes.append(f"{FEW_SEEDS} seeds")
         if self.graph == "whole":

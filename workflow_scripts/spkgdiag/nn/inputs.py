@@ -10,8 +10,9 @@ from torch import Tensor
 
 from spkgdiag.common.arrays import Floats
 from spkgdiag.graph.patient_graph import PatientGraph
+from spkgdiag.nn.bags import Bags
 from spkgdiag.nn.mpnn import MPNNUpdate
-from spkgdiag.nn.network import Bags, Batch, LayerType
+from spkgdiag.nn.network import Batch, LayerType
 
 
 class Inputs(ABC):

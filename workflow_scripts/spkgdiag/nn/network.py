@@ -1,38 +1,20 @@
 """The whole network: a projection, message-passing layers and the classifier."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import torch
 from torch import Generator, Tensor, nn
-from torch.nn import functional
 
 from spkgdiag.features.settings import MOST_TOKEN_VECTORS
 from spkgdiag.graph.patient_graph import PatientGraph
+from spkgdiag.nn.bags import Bags
 from spkgdiag.nn.recipes import Recipe
 from spkgdiag.nn.stacked import StackedBatchNorm, uniform_weights
 
 Dropout = Callable[[Tensor], Tensor]
 LayerType = Callable[[Sequence[Generator], int], nn.Module]
-
-
-class Bags(NamedTuple):
-    """The centres' weighted tokens, as `embedding_bag` takes them."""
-
-    tokens: Tensor
-    offsets: Tensor
-    weights: Tensor
-
-    def sum(self, table: Tensor) -> Tensor:
-        """Weighted sums of rows: [tokens, networks, width] -> [networks, centres, width]."""
-        sums = functional.embedding_bag(
-            self.tokens, table.flatten(1), self.offsets, mode="sum", per_sample_weights=self.weights
-        )
-        return sums.view(-1, *table.shape[1:]).transpose(0, 1)
-
-    def first(self, count: int) -> "Bags":
-        """As if only the first tokens existed. No size changes, which would need the host."""
-        return Bags(self.tokens % count, self.offsets, self.weights * (self.tokens < count))
 
 
 class Batch(NamedTuple):
@@ -49,7 +31,7 @@ class Batch(NamedTuple):
     def with_dropout(self, dropout: Dropout) -> "Batch":
         """Some of the inputs hidden, as if the patient had not mentioned them."""
         bags = self.tokens
-        bags = bags and bags._replace(weights=dropout(bags.weights[None, None]).flatten())
+        bags = bags and replace(bags, weights=dropout(bags.weights[None, None]).flatten())
         return self._replace(features=dropout(self.features), tokens=bags)
 
 

@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from spkgdiag.common.device import MANY_THREADS
+
+SMALL_MB = 2
 Need = Callable[[Any, Any, int], int]
 
 
@@ -23,6 +26,11 @@ def needs(
         )
 
     return {"mem_mb": growing(mem_mb, per_mb), "runtime": growing(minutes, per_mb / 100)}
+
+
+def cores(small: int = 1, large: int = MANY_THREADS) -> Callable[[Any, Any], int]:
+    """A job with little input leaves cores to the jobs beside it."""
+    return lambda wildcards, input: large if _megabytes(input) > SMALL_MB else min(small, large)
 
 
 def _megabytes(files: Iterable[str | Path]) -> float:

@@ -3,8 +3,10 @@
 import csv
 import json
 import logging
+import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -17,6 +19,7 @@ from spkgdiag.common.files import close_folder, close_new_files, writing
 from spkgdiag.common.terminal import ERROR_MARK, printable, show_error
 from spkgdiag.workflow.config import SCHEMA, Config, parse_config
 from spkgdiag.workflow.display import Display
+from spkgdiag.workflow.forks import ADDRESS_VARIABLE, fork_server
 from spkgdiag.workflow.slurm import mend_slurm_plugin
 from spkgdiag.workflow.sweep import sweep_points
 
@@ -35,7 +38,7 @@ class Run:
         close_new_files()
         # Snakemake's own lock outlives a killed run. The system releases this one.
         self._lock = FileLock(RESULTS / ".lock", thread_local=False)
-        self._started_ns = 0
+        self._started_ns, self._services = 0, ExitStack()
         self._display: Display | None = None
 
     def take_over_display(self, handlers: Iterable[logging.Handler]) -> None:
@@ -50,7 +53,7 @@ class Run:
         except (OSError, ValueError):
             return 0
 
-    def start(self, on_cluster: bool) -> None:
+    def start(self, on_cluster: bool, in_conda: bool) -> None:
         try:
             self._lock.acquire(blocking=False)
             self._prepare(on_cluster)
@@ -58,6 +61,10 @@ class Run:
             stop(f"Another run is using {RESULTS.resolve()}. Wait for it to end.")
         except (InputError, OSError) as error:
             stop(str(error))
+        if on_cluster or in_conda:
+            os.environ.pop(ADDRESS_VARIABLE, None)
+        else:
+            self._services.enter_context(fork_server())
         if self._display:
             self._display.start(on_cluster)
 
@@ -106,6 +113,7 @@ class Run:
             show_error(message)
 
     def _finish(self) -> None:
+        self._services.close()
         if self._display:
             self._display.stop()
 

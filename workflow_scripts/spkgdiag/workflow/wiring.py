@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
+from spkgdiag.workflow.forks import LAUNCHER
 from spkgdiag.workflow.staleness import code_digest
 
 
@@ -46,7 +47,7 @@ class Jobs:
             named = {**dict(wildcards.items()), **dict(input.items()), **dict(output.items())}
             named |= {"step": function or "main", "plugins": uses(wildcards), "threads": threads}
             arguments = _json({**self.untracked, **named, **chosen(wildcards)})
-            return shlex.join([self.python, str(path), arguments])
+            return shlex.join([self.python, str(LAUNCHER), str(path), arguments])
 
         return {"settings": tracked, "code": code, "command": command}
 
