@@ -16,6 +16,7 @@ dependencies:
       - jinja2==3.1.6
       - joblib==1.6.0
       - lightgbm==4.7.0
+      - llvmlite==0.50.0
       - lxml==6.2.1
       - matplotlib==3.11.2
       - msgspec==0.23.0

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spkgdiag.graph import bounds, dense_search, neighbours
-from spkgdiag.graph.bounds import Bounds
+from spkgdiag.graph.bounds import Bounds, write_bounds
 from spkgdiag.graph.dense_search import DenseSearch
 from spkgdiag.graph.neighbours import NeighbourSearch
+from spkgdiag.graph.rows import rows_of
 from spkgdiag.graph.subgraphs import NOBODY, without_oneself
 from tests import oracle
 from tests.cohorts import cohorts, random_cohort
@@ -25,12 +26,12 @@ def as_records(cohort, ranked):
     return [np.flatnonzero(cohort.training)[row[row != NOBODY]].tolist() for row in nearest]
 
 
-@pytest.mark.parametrize("table_bytes", [0, 100, 10**6])
+@pytest.mark.parametrize("table_bytes", [140, 300, 10**6])
 @pytest.mark.parametrize("likeness", [0, 5, 10**4])
 def test_pruning_loses_no_neighbour(monkeypatch, table_bytes, likeness):
-    """With none, some and all symptoms in the table, and vectors up to nearly the same."""
+    """With room for few, most and all symptoms in the table, and vectors up to nearly the same."""
     monkeypatch.setattr(bounds, "TABLE_BYTES", table_bytes)
-    monkeypatch.setattr(neighbours, "SCORES_PER_BLOCK", 500)
+    monkeypatch.setattr(neighbours, "QUERIES_PER_BLOCK", 25)
     cohort = random_cohort(3, patients=150, symptoms=20, most=6)
     cohort.vectors[:, 0] += likeness
     search = NeighbourSearch(cohort.symptoms[cohort.training], cohort.vectors)
@@ -41,9 +42,20 @@ def test_pruning_loses_no_neighbour(monkeypatch, table_bytes, likeness):
 def test_bounds_are_above_the_scores_and_close(cohort):
     sets, vectors = cohort.symptoms, cohort.vectors.astype(np.float32)
     longest = np.linalg.norm(vectors, axis=1).max()
-    gap = Bounds(vectors, sets).of(sets, longest) - sets @ vectors.astype(float) @ vectors.T
+    known, table = Bounds.empty(vectors), np.zeros(sets.shape[::-1], np.float32)
+    known.tabulate(sets.indices)
+    looseness = write_bounds(known, rows_of(sets), table)
+    gap = table.T - sets @ vectors.astype(float) @ vectors.T
     assert gap.min() >= 0
+    assert (gap.max(axis=1) <= looseness).all()
     assert gap.max() <= 4 * 2 * longest**2 / 250
+
+
+def test_a_large_vocabulary_is_searched_as_exactly_call_after_call():
+    cohort = random_cohort(5, patients=200, symptoms=2500, most=40)
+    search = NeighbourSearch(cohort.symptoms[cohort.training], cohort.vectors)
+    ranked = [search.rank(cohort.symptoms[part], 9) for part in (slice(70), slice(70, None))]
+    assert as_records(cohort, np.vstack(ranked)) == brute_force(cohort, 8)
 
 
 @pytest.mark.parametrize("device", DEVICES)

@@ -76,7 +76,7 @@ def _similar_patients(
     records: EncodedRecords, classifier: Classifier, shown: Mask
 ) -> list[list[SimilarPatient]]:
     index, own = classifier.features.index, marked(records.marks, PRESENT)
-    neighbours = index.search(own, records.own)
+    neighbours = classifier.features.neighbours(records)
     linked, symptoms = neighbours != NOBODY, classifier.tokens.symptoms
     shared: sp.csr_array = index.symptoms[neighbours[linked]].multiply(own[linked.nonzero()[0]])
     shared.data *= shown[shared.indices]

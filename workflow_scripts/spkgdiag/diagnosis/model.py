@@ -1,8 +1,9 @@
 """A model that stands alone: from a new record to its diagnosis, by the workflow's own code."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from spkgdiag.common.arrays import Floats
+from spkgdiag.common.threads import map_ahead
 from spkgdiag.diagnosis.answers import Prediction
 from spkgdiag.diagnosis.calibration import Calibration, calibrate
 from spkgdiag.diagnosis.consultation import Consultation
@@ -27,7 +29,7 @@ from spkgdiag.records.settings import Columns
 if TYPE_CHECKING:
     from spkgdiag.nn.pyg_data import SubgraphDataset
 
-FINDINGS_PER_BLOCK = 4096
+FINDINGS_PER_BLOCK = 8192
 
 
 @dataclass(frozen=True)
@@ -131,8 +133,8 @@ class Model:
         """Preprocessed records, a block at a time, so that memory stays level."""
         blocks = (read["findings"].list.len().to_numpy() + 1).cumsum() // FINDINGS_PER_BLOCK
         starts = np.unique(blocks, return_index=True)[1].tolist()
-        for start, end in zip(starts, [*starts[1:], len(read)], strict=True):
-            yield read[start:end], self._score(read[start:end], reasons)
+        parts = [read[start:end] for start, end in pairwise([*starts, len(read)])]
+        return zip(parts, map_ahead(partial(self._score, reasons=reasons), parts), strict=True)
 
     def _predict(self, read: pl.DataFrame, reasons: bool) -> Iterator[Prediction]:
         for block, scored in self.scored(read, reasons):
@@ -145,6 +147,10 @@ class Model:
         if reasons:
             trials = and_each_without_one(encoded, quoted_terms(records, encoded, tokens))
             origins = np.append(origins, owners(encoded.marks))
+        if self.classifier.heeds_networks:  # Found here, they serve the similar patients too.
+            found = self.classifier.features.neighbours(trials)
+            trials = replace(trials, neighbours=found)
+            encoded = replace(encoded, neighbours=found[:count])
         logs = self.classifier.log_proba(trials)
         probabilities = self.calibration.probabilities(logs)
         plausible = self.calibration.plausible(probabilities[:count])

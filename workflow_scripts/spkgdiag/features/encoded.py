@@ -17,12 +17,15 @@ class EncodedRecords:
     """Records by tokens: the counts of wording and extra inputs."""
     own: Integers
     """Each record's place among the training patients, or NOBODY. Either all have one or none."""
+    neighbours: Integers | None = None
+    """Each one's in the graph, if they have been found already."""
 
     def __len__(self) -> int:
         return len(self.own)
 
     def __getitem__(self, rows: Integers | slice) -> "EncodedRecords":
-        return replace(self, marks=self.marks[rows], terms=self.terms[rows], own=self.own[rows])
+        found = None if self.neighbours is None else self.neighbours[rows]
+        return EncodedRecords(self.marks[rows], self.terms[rows], self.own[rows], found)
 
     @property
     def are_training(self) -> bool:

@@ -37,9 +37,14 @@ class GraphFeatures:
         """Unless their subgraphs' `members` are given, the records are linked into the graph."""
         centres = self._patients(records.marks)
         if members is None:
-            members = self.index.sample(centres.symptoms, records.own)
+            members = self.index.grow(centres.symptoms, records.own, self.neighbours(records))
         tokens = self.tokens.matrix(records) if self.tokens.tokens else None
         return PatientGraph(centres, self._senders, members, tokens, folds)
+
+    def neighbours(self, records: EncodedRecords) -> Integers:
+        if records.neighbours is not None:
+            return records.neighbours
+        return self.index.search(marked(records.marks, PRESENT), records.own)
 
     @cached_property
     def _senders(self) -> Patients:

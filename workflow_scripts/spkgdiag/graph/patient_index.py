@@ -44,6 +44,10 @@ class PatientIndex:
         self.everyone = np.arange(symptoms.shape[0])
         vars(self).update(known)
 
+    def __getstate__(self) -> dict[str, object]:
+        """Without the search, whose table may be large and is filled again as needed."""
+        return {name: part for name, part in vars(self).items() if name != "_search"}
+
     @cached_property
     def neighbours(self) -> Integers:
         return self.search(self.symptoms, self.everyone)
