@@ -10,7 +10,10 @@ min_version("9.27")
 ROOT = Path(workflow.basedir)
 sys.path.insert(0, str(ROOT / "workflow_scripts"))
 
+from spkgdiag.workflow.display import Display
 from spkgdiag.workflow.location import DATASET_CONFIGS, dataset_configs
+
+DISPLAY = Display.take_over(workflow)
 
 
 configfile: ROOT / "config/config.yaml"

@@ -1,6 +1,6 @@
 """A saved model's speed through Python and the command, on its dataset's test records.
 
-python benchmarks/prediction.py results/synthetic [--patients 300] [--records 6000]
+python benchmarks/prediction.py results/synthetic [--patients 300] [--records N]
 """
 
 import argparse
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -18,7 +19,6 @@ from tabulate import tabulate
 
 import spkgdiag
 from spkgdiag.common.frames import load_frame
-from spkgdiag.diagnosis.model import Model
 
 
 def seconds(action: Callable[[], object]) -> float:
@@ -36,23 +36,23 @@ def command(*arguments: str | Path) -> float:
     return typical(partial(subprocess.run, words, stdout=subprocess.DEVNULL, check=True))
 
 
-def predict_all(model: Model, file: Path, reasons: bool) -> None:
-    for _ in model.predict_file(file, reasons=reasons):
-        pass
+def time_file(folder: Path, file: Path, reasons: bool) -> float:
+    """With a model that has answered one patient, since a model gets faster as it is used."""
+    model = spkgdiag.load(folder)
+    model.predict(symptoms=model.classifier.tokens.symptoms[:1])
+    return seconds(lambda: deque(model.predict_file(file, reasons=reasons), maxlen=0))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset", type=Path, help="its folder under results/")
     parser.add_argument("--patients", type=int, default=300, help="to time one by one")
-    parser.add_argument("--records", type=int, default=6000, help="at most, in the file")
+    parser.add_argument("--records", type=int, help="at most, in the file")
     options = parser.parse_args()
     folder = options.dataset / "model"
     model = spkgdiag.load(folder)
-    known = pl.element().struct.field("symptom").is_in(model.classifier.tokens.symptoms)
-    records = load_frame(options.dataset / "findings.parquet").filter(
-        ~pl.col("training"), pl.col("findings").list.eval(known).list.all()
-    )[: options.records]
+    records = load_frame(options.dataset / "findings.parquet").filter(~pl.col("training"))
+    records = records[: options.records]
     has_text = not records["text"].has_nulls()
     lists = [[found["symptom"] for found in own] for own in records["findings"].to_list()]
     calls = {"a symptom list": [partial(model.predict, symptoms=own) for own in lists]}
@@ -66,7 +66,7 @@ def main() -> None:
         file = Path(scratch, "patients.jsonl")
         records.select("text" if has_text else "findings").write_ndjson(file)
         for reasons, title in ((True, "with reasons"), (False, "without")):
-            taken = typical(partial(predict_all, model, file, reasons))
+            taken = statistics.median(time_file(folder, file, reasons) for _ in range(3))
             rows.append((f"Python, a file {title}: patients a second", len(records) / taken))
         rows.append(
             (

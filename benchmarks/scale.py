@@ -1,4 +1,4 @@
-"""From a CSV of `hospital.py` to Table 2 and a saved model: each stage's time and memory.
+"""`spkgdiag train` on a CSV of `hospital.py`, with default settings: each stage's time and memory.
 
 python benchmarks/scale.py FOLDER [--records 230000] [--repeats few|many]
 """
@@ -15,8 +15,6 @@ import psutil
 from tabulate import tabulate
 
 from hospital import DISTINCT, RECORDS, Hospital
-
-OPTIONS = ["--config", "seeds=[0]", "methods=[tuned,tfidf_lr]", "device=cpu"]
 
 
 def memory_of_all(process: psutil.Process) -> int:
@@ -36,7 +34,7 @@ def main() -> None:
     options.folder.mkdir(parents=True)
     os.chdir(options.folder)
     Hospital.draw(options.records, DISTINCT[options.repeats]).write(Path("hospital.csv"))
-    command = [Path(sys.executable).with_name("spkgdiag"), "train", "hospital.csv", "--", *OPTIONS]
+    command = [Path(sys.executable).with_name("spkgdiag"), "train", "hospital.csv"]
     started, peak = time.perf_counter(), 0
     with subprocess.Popen(list(map(str, command))) as workflow:
         while workflow.poll() is None:

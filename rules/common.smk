@@ -1,8 +1,7 @@
 import re
 from contextlib import contextmanager
 
-from snakemake.logging import logger
-from snakemake.settings.types import DeploymentMethod, Quietness
+from snakemake.settings.types import DeploymentMethod
 
 from spkgdiag.common.device import MANY_THREADS
 from spkgdiag.common.errors import InputError
@@ -18,12 +17,8 @@ from spkgdiag.workflow.run_events import Run, stop
 from spkgdiag.workflow.staleness import files_digest, history_marker
 from spkgdiag.workflow.wiring import Jobs
 
-RUN = Run(config, chosen=workflow.config_settings.overwrite_config)
+RUN = Run(config, chosen=workflow.config_settings.overwrite_config, display=DISPLAY)
 CONFIG = RUN.config
-OUTPUT = workflow.output_settings
-WANTS_DETAIL = OUTPUT.dryrun or OUTPUT.verbose or OUTPUT.printshellcmds or OUTPUT.debug_dag
-if workflow.is_main_process and not WANTS_DETAIL and Quietness.ALL not in (OUTPUT.quiet or ()):
-    RUN.take_over_display(logger.handlers)
 IN_CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 JOBS = Jobs(
     python="python" if IN_CONDA else sys.executable,

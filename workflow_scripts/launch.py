@@ -34,7 +34,11 @@ def hand_over(server: socket.socket) -> None:
     server.sendall(json.dumps([sys.argv[1:], dict(os.environ), str(Path.cwd())]).encode() + b"\n")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The job hears it too, and tidies up.
     status = server.recv(1)
-    sys.exit(status[0] if status else "The job was killed, perhaps for lack of memory.")
+    sys.exit(
+        status[0]
+        if status
+        else f"The job that logs to {sys.argv[-1]} was killed. Was there too little memory?"
+    )
 
 
 def serve(address: str) -> None:

@@ -30,7 +30,9 @@ def test_it_clones_unfitted_and_fitting_changes_no_parameter():
             getattr(clone(diagnoser), call)(NEW)
 
 
-@pytest.mark.parametrize("given", [TEXTS, np.array(TEXTS), LISTS, pl.DataFrame({"note": TEXTS})])
+@pytest.mark.parametrize(
+    "given", [TEXTS, np.array(TEXTS)[:, None], LISTS, pl.DataFrame({"note": TEXTS})]
+)
 def test_scikit_learn_cross_validates_each_kind_of_input(given):
     assert cross_val_score(small(), given, LABELS, cv=2, error_score="raise").min() > 0.9
 

@@ -37,3 +37,27 @@ def test_train_predict_and_table1(spkgdiag):
     measured = pl.read_csv(home / "results/table1.csv").filter(source="measured")
     assert measured["setting"].to_list() == ["whole record", "asks questions"]
     assert measured["MZ-4"].min() > 0.6
+
+
+NOTEBOOK = """
+import sys
+import pandas as pd
+from sklearn.model_selection import GroupKFold, cross_val_score
+from spkgdiag import Diagnoser
+
+visits = pd.read_csv(sys.argv[1])
+diagnoser = Diagnoser(seeds=[0], config={"cache_dir": sys.argv[2]})
+for given in (visits["text"], visits[["text"]]):
+    folds = GroupKFold(4).split(given, groups=visits["text"])
+    print(cross_val_score(diagnoser, given, visits["label"], cv=folds).mean())
+"""
+
+
+def test_the_diagnoser_takes_pandas(spkgdiag, tmp_path):
+    """Pandas is kept out of the lock: where it is installed, other libraries pay to import it."""
+    python = spkgdiag[0] / "env/bin/python"
+    subprocess.check_call([python, "-m", "pip", "install", "-qq", "pandas"])
+    given = MIRROR.parent / "samples/Symptom2Disease.csv", ROOT / "cache"
+    output = subprocess.check_output([python, "-c", NOTEBOOK, *given], cwd=tmp_path)
+    as_series, as_frame = map(float, output.split())
+    assert as_series == as_frame > 0.93

@@ -43,6 +43,15 @@ def test_neither_test_labels_nor_cores_change_a_prediction(built, project):
     assert project.read() != built.read()
 
 
+def test_a_run_shows_its_progress_and_results_and_nothing_else(project):
+    output = project.run("results/table2.csv", "--config", "seeds=[1]")
+    lines = [line for line in output.splitlines()[1:] if line]
+    first = next(n for n, line in enumerate(lines) if line == "results/table2.csv")
+    assert all(re.match(r"\d+ of \d+ steps done", line) for line in lines[:first])
+    assert re.match(r"(\d+) of \1 steps", lines[first - 1])
+    assert "Select jobs" in project.run("results/table2.csv", "-R", "table2", "--verbose")
+
+
 def test_a_truncated_file_is_named_and_never_used(project):
     path = project.folder / "results/north/subgraphs.npz"
     path.write_bytes(path.read_bytes()[:200])

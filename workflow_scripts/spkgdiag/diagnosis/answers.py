@@ -41,6 +41,13 @@ class SimilarPatient(Struct, gc=False):
 
 
 class Prediction(Struct, gc=False):
+    """All that a model says of one patient.
+
+    >>> (answer,) = Diagnoser(seeds=[0]).fit(texts, labels).explain(["Heartburn and vomiting"])
+    >>> answer.conformal_set, answer.similar_patients[0].shared_symptoms
+    (['Gastritis'], ['heartburn', 'vomiting'])
+    """
+
     id: str | None
     findings: list[Finding]
     diagnoses: list[Diagnosis]

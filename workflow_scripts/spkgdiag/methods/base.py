@@ -25,7 +25,11 @@ TEXT_OR_FINDINGS = "the text, or else all findings"
 
 @dataclass(frozen=True)
 class MethodSpec:
-    """How a method is named, where it is shown, and what it needs."""
+    """How a method is named, where it is shown, and what it needs.
+
+    >>> MethodSpec("forest", "Random forest", tables=(2,), is_slow=True).role
+    'baseline'
+    """
 
     key: str
     title: str

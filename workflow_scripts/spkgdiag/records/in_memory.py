@@ -67,7 +67,7 @@ def _table(given: Any, labels: Iterable[str | None] | None = None) -> Table:
     if _is_frame(given):
         columns = [(str(name), given[name]) for name in given.columns]
     else:
-        items = list(given)
+        items = list(given.flat if getattr(given, "shape", ())[1:] == (1,) else given)
         if not items or getattr(getattr(given, "dtype", None), "kind", "O") in "biuf":
             raise InputError(KINDS)
         texts = [item if isinstance(item, str) else None for item in items]

@@ -7,6 +7,7 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from spkgdiag.common.terminal import LINE_START, printable
 
@@ -26,6 +27,17 @@ class Display(logging.Filter):
         self._ticker = threading.Thread(target=self._tick, daemon=True)
         handler.filters.insert(0, self)  # Before --quiet can hide a record from it.
 
+    @classmethod
+    def take_over(cls, workflow: Any) -> "Display | None":
+        """Unless the command asks for Snakemake's own detail, or for silence."""
+        output = workflow.output_settings
+        is_silent = any(level.name == "ALL" for level in output.quiet or ())
+        wants_detail = output.dryrun or output.verbose or output.printshellcmds or output.debug_dag
+        if is_silent or wants_detail or not workflow.is_main_process:
+            return None
+        handlers = logging.getLogger("snakemake.logging").handlers
+        return next((cls(each) for each in handlers if each.name == "DefaultStreamHandler"), None)
+
     def filter(self, record: logging.LogRecord) -> bool:
         about, event = vars(record), str(getattr(record, "event", ""))
         if event == "run_info" and "stats" in about:
@@ -37,10 +49,13 @@ class Display(logging.Filter):
         elif event == "progress":
             self._done, self._total = about["done"], about["total"]
         message = record.getMessage()
+        if message.startswith("Config file "):  # It warns that the defaults have been changed.
+            return False
         if record.levelno <= logging.INFO:
             return not (self._started or event or message.startswith((*PREAMBLE, "Group jobs")))
-        # A job that exits with 2 has its own message, which the run shows last.
-        is_told = "exit status 2." in message or (event == "job_error" and not self._on_cluster)
+        # A job that ends by itself has said why, and its command is too long to read.
+        has_spoken = any(f"exit status {status}." in message for status in (1, 2, 130))
+        is_told = has_spoken or (event == "job_error" and not self._on_cluster)
         if self._started and not is_told:
             print(end=LINE_START, file=sys.stderr)
         return not is_told

@@ -2,10 +2,9 @@
 
 import csv
 import json
-import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NoReturn
@@ -29,7 +28,9 @@ FILE_ONLY = ("weighted_f1", "n_patients", "n_seen", "accuracy_seen")
 
 
 class Run:
-    def __init__(self, raw_config: Mapping[str, Any], chosen: Mapping[str, Any]) -> None:
+    def __init__(
+        self, raw_config: Mapping[str, Any], chosen: Mapping[str, Any], display: Display | None
+    ) -> None:
         try:
             self.config: Config = parse_config(raw_config, chosen)
             self.sweep = sweep_points(self.config)
@@ -39,12 +40,7 @@ class Run:
         # Snakemake's own lock outlives a killed run. The system releases this one.
         self._lock = FileLock(RESULTS / ".lock", thread_local=False)
         self._started_ns, self._services = 0, ExitStack()
-        self._display: Display | None = None
-
-    def take_over_display(self, handlers: Iterable[logging.Handler]) -> None:
-        for handler in handlers:
-            if handler.name == "DefaultStreamHandler":
-                self._display = Display(handler)
+        self._display = display
 
     def training_records(self, dataset: str) -> int:
         """0 until `ingest` has counted them."""
