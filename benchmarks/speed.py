@@ -6,6 +6,7 @@ python benchmarks/speed.py [--mirror DIR]
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -73,12 +74,13 @@ def time_library(results: Path) -> dict[str, float]:
         taken = seconds(partial(fit_method, METHODS["paper"], training, context))
         return taken * RECIPE.epochs / short.epochs / len(seeds)
 
+    # As on the other side, imports are not timed.
     sample()
+    fit_method(METHODS["paper"], training, Context([0], replace(short, epochs=1), graphs=graphs))
     return {"sample": seconds(sample), "stacked": train(SEEDS), "alone": train(SEEDS[:1])}
 
 
-def run_workflow(folder: Path, mirror: Path) -> tuple[float, float]:
-    """Seconds taken, and the largest job's peak memory in GB."""
+def run_workflow(folder: Path, mirror: Path) -> float:
     settings = [
         "methods=[paper]",
         "device=cpu",
@@ -86,17 +88,9 @@ def run_workflow(folder: Path, mirror: Path) -> tuple[float, float]:
     ]
     command = ["snakemake", "-s", str(ROOT / "Snakefile"), "--cores", "8", "results/table1.csv"]
     uncompiled = os.environ | {"NUMBA_CACHE_DIR": str(folder / "numba")}
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", *command, "--config", *settings],
-        cwd=folder,
-        env=uncompiled,
-        stdout=sys.stderr,
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("The workflow failed.")
-    return time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e9
+    whole = [sys.executable, "-m", *command, "--config", *settings]
+    run = partial(subprocess.run, whole, cwd=folder, env=uncompiled, stdout=sys.stderr, check=True)
+    return seconds(run)
 
 
 def main() -> None:
@@ -105,8 +99,9 @@ def main() -> None:
     mirror = parser.parse_args().mirror.resolve()
     plain = {dataset: time_baseline(dataset, mirror) for dataset in TIMED_EPOCHS}
     with tempfile.TemporaryDirectory() as folder:
-        cold, peak_gb = run_workflow(Path(folder), mirror)
-        no_op, _ = run_workflow(Path(folder), mirror)
+        cold, no_op = (run_workflow(Path(folder), mirror) for _ in range(2))
+        logs = (log.read_text() for log in Path(folder).glob("results/logs/*/*"))
+        peak_gb = max(float(gb) for log in logs for gb in re.findall(r"and (\S+) GB", log))
         ours = {dataset: time_library(Path(folder, "results", dataset)) for dataset in plain}
     rows = [
         (f"{title}, {dataset}", plain[dataset][theirs], ours[dataset][own])
