@@ -33,12 +33,9 @@ def hand_over(server: socket.socket) -> None:
     socket.send_fds(server, [b"."], STREAMS)
     server.sendall(json.dumps([sys.argv[1:], dict(os.environ), str(Path.cwd())]).encode() + b"\n")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The job hears it too, and tidies up.
-    status = server.recv(1)
-    sys.exit(
-        status[0]
-        if status
-        else f"The job that logs to {sys.argv[-1]} was killed. Was there too little memory?"
-    )
+    if status := server.recv(1):
+        sys.exit(status[0])
+    sys.exit(f"The job that logs to {sys.argv[-1]} was killed. Was there too little memory?")
 
 
 def serve(address: str) -> None:
@@ -81,7 +78,7 @@ def work_for(client: socket.socket) -> int:
             torch.set_num_threads(threads)
         run(arguments)
     except SystemExit as ending:
-        return ending.code if isinstance(ending.code, int) else 1
+        return ending.code if isinstance(ending.code, int) else int(bool(ending.code))
     except Exception:
         traceback.print_exc()
         return 1

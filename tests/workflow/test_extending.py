@@ -64,7 +64,10 @@ def test_an_edit_reruns_that_plugin_s_jobs_alone(project, key):
 
 
 def test_a_broken_plugin_is_named_with_its_line(project):
-    (project.folder / "forest.py").write_text("\nimport sklern\n")
+    (project.folder / "mine").mkdir()
+    (project.folder / "mine/helper.py").touch()
+    (project.folder / "mine/forest.py").write_text("import helper\nimport sklern\n")
+    project.configure(plugins=["mine/forest.py"])
     assert re.search(r"forest.py, line 2 fails: .*sklern", project.run(fails=True))
 
 

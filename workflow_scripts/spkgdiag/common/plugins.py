@@ -79,6 +79,8 @@ def load_plugins(files: Iterable[Path]) -> None:
         spec = importlib.util.spec_from_file_location(f"spkgdiag_plugin_{file.stem}", file)
         if not (spec and file.is_file()):
             raise InputError(f"The plugin {file} is no Python file. Check 'plugins' in the config.")
+        if str(file.parent) not in sys.path:
+            sys.path.append(str(file.parent))  # Last, so that its helpers hide no library.
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
         try:
             # Not through the loader, whose bytecode misses an edit within the same second.
