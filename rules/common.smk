@@ -34,6 +34,9 @@ JOBS = Jobs(
 )
 # Stages that others wait for go first, then the slow ones, so that no core is left idle.
 FIRST, EARLY = 2, 1
+# On small data, a job takes half the cores if there are other methods to use the rest.
+CORES = workflow.resource_settings.cores
+FEW_THREADS = max(1, CORES // 2) if CORES and len(CONFIG.methods) > 2 else MANY_THREADS
 ENCODER_REVISION = encoder_revision(CONFIG.embedding)
 SAVED = "tuned" if "tuned" in CONFIG.methods else "paper"
 GPUS = int(CONFIG.device != "cpu")

@@ -9,7 +9,7 @@ rule embed:
     priority: FIRST
     conda:
         GPU_ENV
-    threads: cores()
+    threads: cores(FEW_THREADS, MANY_THREADS)
     resources:
         **needs(mem_mb=2500, minutes=30, per_mb=20),
         gpu=GPUS if CONFIG.embedding.provider == "local" else 0,

@@ -41,12 +41,6 @@ def method_seeds(wildcards):
     return CONFIG.seeds_for(RUN.training_records(wildcards.dataset), wildcards.method)
 
 
-def training_cores(wildcards, input):
-    given = workflow.resource_settings.cores
-    beside_others = max(1, given // 2) if given and len(CONFIG.methods) > 2 else MANY_THREADS
-    return cores(beside_others, min(MANY_THREADS, len(CONFIG.seeds)))(wildcards, input)
-
-
 def methods_where(condition):
     return one_of(key for key, method in METHODS.items() if condition(method.spec))
 

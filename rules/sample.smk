@@ -10,7 +10,7 @@ rule search:
     priority: FIRST
     conda:
         GPU_ENV
-    threads: cores()
+    threads: cores(FEW_THREADS, MANY_THREADS)
     resources:
         **needs(mem_mb=3500, minutes=30, per_mb=10),
         gpu=GPUS,

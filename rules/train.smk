@@ -13,7 +13,7 @@ rule train:
     priority: EARLY
     conda:
         GPU_ENV
-    threads: training_cores
+    threads: cores(FEW_THREADS, min(MANY_THREADS, len(CONFIG.seeds)))
     resources:
         **needs(mem_mb=3000, minutes=120, per_mb=50),
         gpu=GPUS,

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from spkgdiag.common.device import MANY_THREADS
-
 SMALL_MB = 2
 Need = Callable[[Any, Any, int], int]
 
@@ -28,8 +26,8 @@ def needs(
     return {"mem_mb": growing(mem_mb, per_mb), "runtime": growing(minutes, per_mb / 100)}
 
 
-def cores(small: int = 1, large: int = MANY_THREADS) -> Callable[[Any, Any], int]:
-    """A job with little input leaves cores to the jobs beside it."""
+def cores(small: int, large: int) -> Callable[[Any, Any], int]:
+    """A rule's threads, for a small input and for a large one."""
     return lambda wildcards, input: large if _megabytes(input) > SMALL_MB else min(small, large)
 
 
