@@ -32,9 +32,12 @@ def main(
     called = outcomes(predicted, truth["label"])
     called = called.hstack(truth.drop("label")[called["record"]])
     extractors = load_frame(findings, ["extractor"])["extractor"].unique().sort()
-    about |= {"extractor": " and ".join(extractors), "note": str(predicted.note) or None}
+    about |= {
+        "extractor": " and ".join(extractors),
+        "note": str(predicted.note) or None,
+        "key": method,
+    }
     named = pl.lit(dataset_title).alias("dataset"), pl.lit(method_title).alias("method"), pl.all()
-    about |= {"key": method}
     details = {key: pl.lit(text, pl.String) for key, text in about.items()}
     scores = score_seeds(called).hstack(score_test_set(called))
     save_frame(metrics, scores.select(*named, **details))

@@ -53,9 +53,8 @@ def gather(
     if read["text"].count():
         logger.info("%s", Cut.of(read))
     save_frame(seen, seen_in_training(read).to_frame())
-    training = load_json(preprocessor, Preprocessor).shareable(read.filter("training"))
-    refuse_unusable_symptoms(dataset, training, needed=False)
-    both = pl.concat([training, read.filter(~pl.col("training"))])
+    both = load_json(preprocessor, Preprocessor).with_shareable_training(read)
+    refuse_unusable_symptoms(dataset, both.filter("training"), needed=False)
     save_frame(findings, both.sort("place").drop("place"))
 
 

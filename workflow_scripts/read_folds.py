@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import polars as pl
-
 from spkgdiag.common.frames import load_frame, save_frame
 from spkgdiag.embedding.encoders import make_encoder
 from spkgdiag.embedding.phrases import embed_phrases
@@ -28,19 +26,14 @@ def main(
     cache_dir: Path,
 ) -> None:
     encoder = make_encoder(embedding, "cpu")  # Nearly every phrase is cached.
+    names = read_lexicon(lexicon)
     for fold, (split, held_out) in enumerate(folds_of(load_frame(records), folds, repeat)):
-        fitted = Preprocessor.fit(
-            split.filter("training"), extraction, aliases, read_lexicon(lexicon)
-        )
-        read = fitted.transform(split, cache_dir)
-        training, own = fitted.shareable(read.filter("training")), folder / str(fold)
-        symptoms = vocabulary(training["findings"])
-        SymptomVectors(symptoms, embed_phrases(symptoms, encoder, cache_dir)).save(
-            own / "vectors.npz"
-        )
-        save_frame(
-            own / "findings.parquet", pl.concat([training, read.filter(~pl.col("training"))])
-        )
+        fitted = Preprocessor.fit(split.filter("training"), extraction, aliases, names)
+        read = fitted.with_shareable_training(fitted.transform(split, cache_dir))
+        symptoms, own = vocabulary(read.filter("training")["findings"]), folder / str(fold)
+        vectors = SymptomVectors(symptoms, embed_phrases(symptoms, encoder, cache_dir))
+        vectors.save(own / "vectors.npz")
+        save_frame(own / "findings.parquet", read)
         save_frame(own / "labels.parquet", held_out)
 
 

@@ -22,7 +22,7 @@ from spkgdiag.diagnosis.pipeline import Pipeline
 from spkgdiag.embedding.encoders import make_encoder
 from spkgdiag.embedding.phrases import embed_phrases
 from spkgdiag.graph.source import GraphSource
-from spkgdiag.methods.base import METHODS, Context, Method
+from spkgdiag.methods.base import METHODS, Context, Method, classes_of
 from spkgdiag.records.in_memory import labels_of, new_records, training_records
 from spkgdiag.records.settings import DatasetSettings
 from spkgdiag.workflow.config import Config, load_config
@@ -89,10 +89,8 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         named = {part: _names(getattr(self, part)) for part in ("symptoms", "extras")}
         columns = DatasetSettings(Path("X"), text=self.text, patient=self.patient, **named)
         training, self._columns = training_records(X, labels, columns)
-        encoder, threads = (
-            make_encoder(config.embedding, config.device),
-            effective_n_jobs(self.n_jobs),
-        )
+        encoder = make_encoder(config.embedding, config.device)
+        threads = effective_n_jobs(self.n_jobs)
         device = resolve_device(config.device if method.spec.uses_gpu else "cpu")
         embed = partial(embed_phrases, encoder=encoder, cache_dir=config.cache_dir)
         context = Context(
@@ -107,9 +105,9 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._about = {"dataset": "records given in Python", "method": method.spec.title}
         self._about |= {"encoder": config.embedding.model, "encoder_revision": encoder.revision}
         # The stages know the classes as text, in which 10 comes before 9.
-        as_text = np.array([originals[name] for name in training["label"].unique().sort()])
-        self._order = np.argsort(as_text)
-        self.classes_ = as_text[self._order]
+        in_text_order = np.array([originals[name] for name in classes_of(training["label"])])
+        self._order = np.argsort(in_text_order)
+        self.classes_ = in_text_order[self._order]
         return self
 
     def predict_proba(self, X: Any) -> Floats:  # noqa: N803

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.common.errors import InputError
-from spkgdiag.methods.base import Context, LeftOutError, Method, fit_method, number_classes
+from spkgdiag.methods.base import Context, LeftOutError, Method, classes_of, fit_method
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def fit_and_predict(
             logger.warning("%s", reason)
     if not fitted:
         return None, Predictions()
-    classes, logs = number_classes(training["label"])[0], fitted.predict_log_proba(tested)
+    classes, logs = np.array(classes_of(training["label"])), fitted.predict_log_proba(tested)
     if np.shape(logs)[-2:] != (len(tested), len(classes)) or np.isnan(logs).any():
         raise InputError(
             f"The method '{method.spec.key}' must give a number for each of {len(tested)} records "

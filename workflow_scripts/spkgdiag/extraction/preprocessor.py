@@ -21,7 +21,7 @@ from spkgdiag.extraction.rarity import shareable_symptoms
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.extraction.verdict.complaints import named_complaints
 from spkgdiag.extraction.verdict.filter import VerdictFilter
-from spkgdiag.records.findings import vocabulary
+from spkgdiag.records.findings import vocabulary, with_only
 from spkgdiag.records.schema import FINDINGS
 from spkgdiag.records.sources import existing
 
@@ -138,10 +138,13 @@ class Preprocessor:
         kept = shareable_symptoms(training, [*self.names, *self.phrases])
         if rare := len(vocabulary(training["findings"])) - len(kept):
             logger.info("for privacy, left out %d rare wordings that no lexicon has", rare)
-        is_kept = (
-            pl.element().struct.field("symptom").is_in(pl.Series(kept, dtype=pl.String).implode())
+        return with_only(training, kept)
+
+    def with_shareable_training(self, read: pl.DataFrame) -> pl.DataFrame:
+        """A whole dataset: its training records made `shareable`, then the others as they are."""
+        return pl.concat(
+            [self.shareable(read.filter("training")), read.filter(~pl.col("training"))]
         )
-        return training.with_columns(pl.col("findings").list.filter(is_kept))
 
     def clean(self, records: pl.DataFrame) -> pl.DataFrame:
         """The records with the text that may be read, and its `characters_cut` as the verdict."""

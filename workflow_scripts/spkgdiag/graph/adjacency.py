@@ -19,14 +19,9 @@ def adjacency_blocks(
     index: SymptomIndex, rows: Integers, symptoms: sp.csr_array | None = None
 ) -> Iterator[sp.csr_array]:
     """These rows of A, without self-loops. Given their `symptoms`, a row may be NOBODY's."""
-    height, patients = (
-        max(1, CELLS_PER_BLOCK // index.symptoms.shape[0]),
-        index.patients.astype(bool),
-    )
-    symptoms, starts = (
-        index.symptoms[rows] if symptoms is None else symptoms,
-        range(0, len(rows), height),
-    )
+    height = max(1, CELLS_PER_BLOCK // index.symptoms.shape[0])
+    symptoms = index.symptoms[rows] if symptoms is None else symptoms
+    patients, starts = index.patients.astype(bool), range(0, len(rows), height)
     for start in progress(starts, len(starts), "row blocks"):
         block = symptoms[start : start + height].astype(bool) @ patients
         own = np.repeat(rows[start : start + height], np.diff(block.indptr))

@@ -25,10 +25,8 @@ class RandomGraph(NoGraph):
     """Subgraphs grow from k linked patients. A patient's draw doesn't depend on their batch."""
 
     def search(self, symptoms: sp.csr_array, own: Integers) -> Integers:
-        chosen, blocks = (
-            super().search(symptoms, own),
-            adjacency_blocks(self._inverted, own, symptoms),
-        )
+        chosen = super().search(symptoms, own)
+        blocks = adjacency_blocks(self._inverted, own, symptoms)
         rows = (row for block in blocks for row in np.split(block.indices, block.indptr[1:-1]))
         for places, linked, place in zip(chosen, rows, own, strict=True):
             rng = np.random.default_rng([place + 1, linked.sum(dtype=np.int64)])

@@ -6,9 +6,7 @@ from copy import copy
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.common.errors import InputError
@@ -71,6 +69,7 @@ class Method(ABC):
     that is left without the verdict, `extras` and the patient's `group`. `targets` number the
     classes from 0.
 
+    >>> import numpy as np
     >>> class Uniform(Method):
     ...     spec = MethodSpec("uniform", "Any class")
     ...     def fit(self, records, targets, context):
@@ -111,10 +110,14 @@ def register_method(method: Registered) -> Registered:
 
 def fit_method(method: M, training: pl.DataFrame, context: Context) -> M:
     """A fitted copy. The rules, cross-validation and `Diagnoser` all train through this."""
-    return copy(method).fit(training, number_classes(training["label"])[1], context)
+    labels = training["label"]
+    return copy(method).fit(training, class_numbers(labels, classes_of(labels)), context)
 
 
-def number_classes(labels: pl.Series) -> tuple[NDArray[np.str_], Integers]:
-    """The sorted classes, and each label's place among them."""
-    classes = labels.unique().sort()
-    return np.array(classes.to_list()), labels.rank("dense").to_numpy().astype(np.int64) - 1
+def classes_of(labels: pl.Series) -> list[str]:
+    """In the order in which every method numbers them."""
+    return labels.unique().sort().to_list()
+
+
+def class_numbers(labels: pl.Series, classes: Sequence[str]) -> Integers:
+    return labels.cast(pl.Enum(classes)).to_physical().cast(pl.Int64).to_numpy(writable=True)

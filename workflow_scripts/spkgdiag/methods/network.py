@@ -13,6 +13,7 @@ from spkgdiag.features.whitening import fit_whitening
 from spkgdiag.graph.adjacency import estimate_edges
 from spkgdiag.graph.index import SymptomIndex
 from spkgdiag.methods.base import Context, Method, MethodSpec
+from spkgdiag.methods.classifier import Classifier
 from spkgdiag.methods.training_patients import TrainingPatients
 from spkgdiag.nn.ensemble import Ensemble
 from spkgdiag.nn.recipes import PAPER_LAYER, Recipe, Recipes
@@ -50,7 +51,6 @@ class SPKGDiag(Method):
         # These bring in numba, and the workflow only reads a method's spec.
         from spkgdiag.features.graph_inputs import GraphFeatures
         from spkgdiag.graph.alternatives import ALTERNATIVES
-        from spkgdiag.methods.classifier import Classifier
         from spkgdiag.methods.layers import layer_of
 
         recipe, graphs = context.settings, context.graphs

@@ -8,7 +8,7 @@ import polars as pl
 from spkgdiag.common.arrays import Integers
 from spkgdiag.methods.base import Context, register_method
 from spkgdiag.methods.network import SPKGDiag, graph_spec
-from spkgdiag.records.findings import vocabulary
+from spkgdiag.records.findings import vocabulary, with_only
 
 
 class WithoutDiseaseNames(SPKGDiag):
@@ -19,15 +19,12 @@ class WithoutDiseaseNames(SPKGDiag):
 def without_disease_names(training: pl.DataFrame) -> pl.DataFrame:
     """Drops every finding whose name holds a class's or is part of one, true symptoms too."""
     classes = {label.casefold() for label in training["label"]}
-    named = [
+    unnamed = [
         symptom
         for symptom in vocabulary(training["findings"])
-        if any(symptom.casefold() in name or name in symptom.casefold() for name in classes)
+        if not any(symptom.casefold() in name or name in symptom.casefold() for name in classes)
     ]
-    names = pl.Series(named, dtype=pl.String).implode()
-    return training.with_columns(
-        pl.col("findings").list.filter(~pl.element().struct.field("symptom").is_in(names))
-    )
+    return with_only(training, unnamed)
 
 
 _in_table1 = partial(graph_spec, tables=(1,), cross_validated=False)

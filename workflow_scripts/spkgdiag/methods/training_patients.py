@@ -7,6 +7,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Integers
+from spkgdiag.methods.base import class_numbers, classes_of
 
 
 @dataclass(frozen=True)
@@ -21,12 +22,11 @@ class TrainingPatients:
         blanks = dict.fromkeys(("quote", "cue"), pl.lit(None, pl.String))
         findings = pl.col("findings").list.eval(pl.element().struct.with_fields(**blanks))
         table = records.select(pl.col("group").rank("dense"), "label", findings)
-        return cls(table, marks, table["label"].unique().sort().to_list())
+        return cls(table, marks, classes_of(table["label"]))
 
     @cached_property
     def labels(self) -> Integers:
-        numbers = self.table["label"].cast(pl.Enum(self.classes)).to_physical()
-        return numbers.cast(pl.Int64).to_numpy(writable=True)
+        return class_numbers(self.table["label"], self.classes)
 
     @cached_property
     def groups(self) -> Integers:

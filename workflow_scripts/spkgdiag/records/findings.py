@@ -34,6 +34,13 @@ def vocabulary(findings: pl.Series) -> list[str]:
     return flatten(findings)["symptom"].unique().sort().to_list()
 
 
+def with_only(records: pl.DataFrame, symptoms: Sequence[str]) -> pl.DataFrame:
+    """The records, without their findings of any other symptom."""
+    names = pl.Series(symptoms, dtype=pl.String).implode()
+    is_kept = pl.element().struct.field("symptom").is_in(names)
+    return records.with_columns(pl.col("findings").list.filter(is_kept))
+
+
 def incidence(
     findings: pl.Series,
     symptoms: Sequence[str],

@@ -19,6 +19,8 @@ from spkgdiag.records.table import Table, tidy_table
 from spkgdiag.records.user_files import labelled_records, unlabelled_records
 
 LABEL = "the labels in y"
+PLAIN = Columns(text="text", symptoms=("symptoms",))
+"""Of the table that is made of texts and symptom lists."""
 KINDS = "X must be a list of texts, a list of symptom lists, or a data frame."
 
 
@@ -37,7 +39,7 @@ def training_records(
     """Those that have a label and an input, and the columns of a frame that they were read from."""
     table, settings = _table(given, labels), replace(settings, label=LABEL)
     if not _is_frame(given):
-        settings = replace(settings, text="text", symptoms=("symptoms",))
+        settings = replace(settings, text=PLAIN.text, symptoms=PLAIN.symptoms)
     layout = find_layout(table, settings, labelled=True)
     records = labelled_records(table, layout, settings).reported().records
     refuse_many_classes(Path("y"), classes := records["label"].n_unique())
@@ -54,7 +56,7 @@ def training_records(
 
 def new_records(given: Any, columns: Columns) -> pl.DataFrame:
     """A frame must have the `columns` that training read."""
-    named = columns if _is_frame(given) else Columns(text="text", symptoms=("symptoms",))
+    named = columns if _is_frame(given) else PLAIN
     settings = DatasetSettings(Path("X"), **vars(named))
     return unlabelled_records(_table(given), settings, columns).records
 

@@ -75,7 +75,7 @@ def cross_validation(folds: pl.DataFrame) -> pl.DataFrame:
     for (dataset,), own in folds.sort("repeat", "fold", maintain_order=True).group_by(
         "dataset", maintain_order=True
     ):
-        tuned, overlap = own.filter(key="tuned")["accuracy"], 1 / (own["fold"].n_unique() - 1)
+        tuned, overlap = own.filter(key="tuned")["accuracy"], _overlap(own)
         for (key, role, name), scores in own.group_by("key", "role", "name", maintain_order=True):
             lead = paired_difference((tuned - scores["accuracy"]).to_numpy(), overlap)
             about = {"dataset": dataset, "role": "tuned" if key == "tuned" else role}
@@ -98,12 +98,17 @@ def sweep(points: Sequence[tuple[Mapping[str, Any], pl.DataFrame]]) -> pl.DataFr
     for values, folds in points:
         setting = ", ".join(f"{key}={value}" for key, value in values.items())
         for (dataset, method), own in folds.group_by("dataset", "name", maintain_order=True):
-            mean = paired_difference(own["accuracy"].to_numpy(), 1 / (own["fold"].n_unique() - 1))
+            mean = paired_difference(own["accuracy"].to_numpy(), _overlap(own))
             scores = {"accuracy": mean["difference"], "margin": mean["margin"]}
             scores |= {"macro_f1": float(own["macro_f1"].to_numpy().mean())}
             about = {"dataset": dataset, "method": method, "setting": setting, **keys, **values}
             rows.append(about | scores | {"folds": len(own)})
     return pl.DataFrame(rows, infer_schema_length=None).sort("dataset", maintain_order=True)
+
+
+def _overlap(folds: pl.DataFrame) -> float:
+    """A fold's held-out records over its training records."""
+    return 1 / (folds["fold"].n_unique() - 1)
 
 
 def _keys_last(table: pl.DataFrame, *keys: str) -> pl.DataFrame:
