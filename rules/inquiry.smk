@@ -15,7 +15,7 @@ rule inquire:
     resources:
         **needs(mem_mb=2000, minutes=30, per_mb=20),
     params:
-        **JOBS.params("inquire", uses=saved_layer_code, sampling=CONFIG.sampling),
+        **JOBS.params("inquire", uses=layer_code_of("asking"), sampling=CONFIG.sampling),
     shell:
         "{params.command} {log:q}"
 

@@ -32,8 +32,9 @@ def layer_code(settings):
     return [LAYERS.files[layer]] if layer in LAYERS else []
 
 
-def saved_layer_code(wildcards):
-    return layer_code(METHODS[SAVED].settings(CONFIG.recipes))
+def layer_code_of(method):
+    """For a job that opens this method's classifier."""
+    return lambda wildcards: layer_code(METHODS[method].settings(CONFIG.recipes))
 
 
 def method_seeds(wildcards):

@@ -18,7 +18,7 @@ rule save_model:
     params:
         **JOBS.params(
             "save_model",
-            uses=saved_layer_code,
+            uses=layer_code_of(SAVED),
             columns=lambda w: Columns.of(source(w)),
             sampling=CONFIG.sampling,
         ),
@@ -42,7 +42,7 @@ rule assess_model:
     resources:
         **needs(mem_mb=2000, minutes=30, per_mb=30),
     params:
-        **JOBS.params("assess_model", uses=saved_layer_code, dataset_title=title),
+        **JOBS.params("assess_model", uses=layer_code_of(SAVED), dataset_title=title),
     shell:
         "{params.command} {log:q}"
 

@@ -54,7 +54,7 @@ rule dataset_figures:
     resources:
         **needs(mem_mb=2000, per_mb=20),
     params:
-        **JOBS.params("figures.of_dataset", uses=saved_layer_code, sampling=CONFIG.sampling),
+        **JOBS.params("figures.of_dataset", uses=layer_code_of(SAVED), sampling=CONFIG.sampling),
     shell:
         "{params.command} {log:q}"
 

@@ -63,6 +63,12 @@ def test_an_edit_reruns_that_plugin_s_jobs_alone(project, key):
     assert planned(project, *TARGETS) == {*own, "table2", "crossvalidation"}
 
 
+def test_asking_gets_the_tuned_recipe_s_layer_where_the_paper_s_is_saved(project):
+    project.configure(methods=["paper", "asking"], recipes={"tuned": {"layer": "sage"}})
+    plan = project.run("results/inquiry.csv", "--dry-run", "-p")
+    assert "sage.py" in re.search(r"inquire\.py.*", plan)[0]
+
+
 def test_a_broken_plugin_is_named_with_its_line(project):
     (project.folder / "mine").mkdir()
     (project.folder / "mine/helper.py").touch()
