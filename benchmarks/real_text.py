@@ -18,8 +18,8 @@ from samples import SHARED, Findings, overlap_scores, read_conll, read_lines, st
 from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.records.benchmarks.base import read_benchmark
+from spkgdiag.records.new_files import read_unlabelled
 from spkgdiag.records.schema import record_table
-from spkgdiag.records.user_files import read_unlabelled
 
 Row = tuple[str, str]
 

@@ -12,6 +12,7 @@ checkpoint_seconds: 60 # Training saves its state this often, and a stopped job 
 
 large_datasets: # These get fewer seeds and methods, unless you set seeds or methods yourself.
   records: 50000 # A dataset with this many training records or more is large.
+  records_by_classes: 5000000 # So is one whose training records times classes reach this.
   seeds: 1 # How many of the seeds it gets; null for all.
   without: [paper] # Methods that it does not get. The paper recipe would take most of the time.
 
@@ -81,10 +82,12 @@ recipes: # The network and its training.
     epochs: 50 # Passes over the training records. The last pass's model is kept.
   tuned: # Chosen by cross-validation on training records. See docs/method.md.
     width: 64 # The length of every hidden vector.
+    most_width: 256 # With many classes the width grows to half their number, up to this.
+    vote_pace: 1 # How fast the tokens' own votes learn. It falls as the width grows.
     layers: 1 # The number of message-passing layers.
     layer: mpnn # The kind of layer.
     dropout: 0.5 # The share of values dropped after each batch norm.
-    input_dropout: 0.3 # The share of inputs hidden in each training step.
+    input_dropout: 0.3 # The share of inputs hidden in each training step; less in very short records.
     optimiser: adamw # adamw or adagrad. Both use cosine annealing.
     learning_rate: 0.003 # The rate in the first epoch, from which it falls.
     batch_size: 64 # The least number of patients in a training step.
@@ -94,9 +97,12 @@ recipes: # The network and its training.
     identity: true # Each symptom also has a learned vector and vote of its own.
     details: true # Read denied and uncertain findings, and explicit against implicit.
     wording: true # Read the patient's own words, where there is text.
+    order: true # Read which symptom came first, where the records' order is real.
+    other_labels: true # Learn from all of a visit's diagnoses, not only from the main one.
     folds: 5 # Each seed averages this many networks, each trained without one fold of the records.
     naive_bayes: true # Blend with naive Bayes, as far as the skipped folds show that it helps.
     twins: true # Also blend with the diagnoses of training patients who have the very same findings.
+    ridge: true # Also blend with ridge regression on the tokens, where classes have few records.
 
 cross_validation: # The tuned recipe, its parts and the baselines, on training records.
   folds: 5 # The number of folds in each repeat. A patient's records stay in one fold.

@@ -4,5 +4,7 @@ benchmarks:
 datasets:
   example:
     file: results/example/simulated_consultations.jsonl
+    date: date
+    extras: [age, pulse, saturation]
 cross_validation:
   repeats: 0

@@ -39,7 +39,7 @@ def layer_code_of(method):
 
 def method_seeds(wildcards):
     """They follow the dataset's size. Snakemake asks again once `ingest` has counted it."""
-    return CONFIG.seeds_for(RUN.training_records(wildcards.dataset), wildcards.method)
+    return CONFIG.seeds_for(*RUN.size(wildcards.dataset), wildcards.method)
 
 
 def methods_where(condition):

@@ -5,6 +5,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import polars as pl
 import pytest
 import scipy.sparse as sp
 from hypothesis import strategies as st
@@ -108,6 +109,13 @@ def symptom_vectors(names, width=12):
 
 def context_for(settings, seeds=(0,)):
     return Context(list(seeds), settings, graphs=GraphSource(symptom_vectors, CONFIG.sampling))
+
+
+def labelled(labels, others=None):
+    """As the file of test labels has them."""
+    return pl.DataFrame({"label": labels}).with_columns(
+        other_labels=pl.Series(others or [None] * len(labels), dtype=pl.List(pl.String))
+    )
 
 
 def fit_predict(key, records, settings=None, seeds=(0,)):

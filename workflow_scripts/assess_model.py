@@ -21,9 +21,9 @@ def main(
     records, saved = load_frame(findings), load_model(model)
     saved.classifier.features.index.threads = threads
     blocks = saved.scored(records.filter(~pl.col("training")), reasons=True)
-    labels = load_frame(test_labels)["label"]
-    assessed = assess((scored for _, scored in blocks), saved.classifier.classes, labels)
-    save_frame(checks, assessed.with_columns(dataset=pl.lit(dataset_title)))
+    labels = load_frame(test_labels)
+    assessed = assess((scored for _, scored in blocks), saved.classifier.patients, labels)
+    save_frame(checks, assessed.filter("answered").with_columns(dataset=pl.lit(dataset_title)))
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ def main(
         fitted, predicted = fit_and_predict(method, load_frame(own / "findings.parquet"), context)
         if not fitted:
             break
-        scored = score_seeds(outcomes(predicted, load_frame(own / "labels.parquet")["label"]))
+        scored = score_seeds(outcomes(predicted, load_frame(own / "labels.parquet")))
         place = {"name": method.spec.title, "repeat": repeat, "fold": fold}
         rows.append(about | place | scored.select("accuracy", "macro_f1").row(0, named=True))
     save_frame(scores, pl.DataFrame(rows) if rows else pl.DataFrame(schema={"key": pl.String}))

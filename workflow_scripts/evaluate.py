@@ -28,9 +28,9 @@ def main(
         for file in (metrics, calls):
             save_frame(file, pl.DataFrame(schema={"seed": pl.Int64}))
         return
-    truth = load_frame(test_labels).select("label", "group").with_columns(load_frame(seen))
-    called = outcomes(predicted, truth["label"])
-    called = called.hstack(truth.drop("label")[called["record"]])
+    truth = load_frame(test_labels).drop("id").with_columns(load_frame(seen))
+    called = outcomes(predicted, truth)
+    called = called.hstack(truth.select("group", "seen")[called["record"]])
     extractors = load_frame(findings, ["extractor"])["extractor"].unique().sort()
     about |= {
         "extractor": " and ".join(extractors),

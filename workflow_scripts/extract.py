@@ -9,6 +9,7 @@ from spkgdiag.common.documents import load_json, save_json
 from spkgdiag.common.frames import load_frame, save_frame
 from spkgdiag.extraction.preprocessor import Preprocessor, read_lexicon
 from spkgdiag.extraction.settings import ExtractionSettings
+from spkgdiag.records.history import with_earlier_findings
 from spkgdiag.records.limits import refuse_oversized, refuse_unusable_symptoms
 from spkgdiag.reporting.cut import Cut
 from spkgdiag.reporting.seen import seen_in_training
@@ -48,7 +49,8 @@ def gather(
     dataset: str, shards: list[Path], preprocessor: Path, findings: Path, seen: Path
 ) -> None:
     """In the records' order, and without what no model may keep."""
-    read = pl.concat(map(load_frame, shards)).sort("place")
+    # One patient's visits may have been in several shards.
+    read = with_earlier_findings(pl.concat(map(load_frame, shards)).sort("place"))
     refuse_oversized(read, lambda record: f"{dataset}'s record '{read['id'][record]}'")
     if read["text"].count():
         logger.info("%s", Cut.of(read))

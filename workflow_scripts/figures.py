@@ -56,7 +56,9 @@ def of_dataset(
     trained, labels = load_classifier(classifier, sampling, 1), load_frame(test_labels)["label"]
     drawn = np.random.default_rng(0).permutation(len(labels))[: figures.MOST_POINTS]
     tested = trained.tokens.encode(load_frame(findings).filter(~pl.col("training"))[drawn])
-    save_figure(tsne, figures.tsne_figure(trained.run_networks(tested)[1], labels.gather(drawn)))
+    save_figure(
+        tsne, figures.tsne_figure(trained.run_networks(tested).vectors, labels.gather(drawn))
+    )
 
 
 if __name__ == "__main__":

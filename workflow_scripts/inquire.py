@@ -13,7 +13,7 @@ from spkgdiag.experiments.predictions import Predictions
 from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.inquiry.questions import Questions
-from spkgdiag.inquiry.simulation import LIMITS, fit_policy, simulate
+from spkgdiag.inquiry.simulation import LIMITS, fit_policy, patients_to_interview, simulate
 from spkgdiag.workflow.job import run
 
 
@@ -28,7 +28,9 @@ def main(
 ) -> None:
     records, trained = load_frame(findings), load_classifier(classifier, sampling, threads)
     questions = Questions.of(trained, load_json(preprocessor, Preprocessor).mined)
-    policy = fit_policy(trained.cross_fitted(records.filter("training")), questions)
+    training = records.filter("training")
+    patients = patients_to_interview(trained, training)
+    policy = fit_policy(trained.cross_fitted(training), questions, patients)
     tested = trained.tokens.encode(records.filter(~pl.col("training")))
     by_seed, classes = trained.seeds_apart(), np.array(trained.classes)
     outcomes = [simulate(each, questions, policy, tested) for each in by_seed]

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from spkgdiag.cli import spread_lists
-from spkgdiag.records.user_files import read_unlabelled
+from spkgdiag.records.new_files import read_unlabelled
 from tests.command import spkgdiag
 
 

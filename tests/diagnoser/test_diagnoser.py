@@ -11,6 +11,7 @@ import spkgdiag
 from spkgdiag import Diagnoser
 from spkgdiag.common.errors import InputError
 from tests.diagnoser.conftest import LABELS, TEXTS
+from tests.diagnosis.ward import visits
 
 NEW = ["I have chills and a cough", "heartburn, and no fever", "a headache"]
 LISTS = [text.removeprefix("I have ").replace("a ", "").split(" and ") for text in TEXTS]
@@ -113,7 +114,7 @@ def test_saving_spares_a_folder_that_is_no_model(tmp_path):
         ({}, "a cough", ["Flu"], "X must be a list"),
         ({}, [], [], "X must be a list"),
         ({}, np.eye(90), LABELS, "X must be a list"),
-        ({}, TEXTS, [[label] * 2 for label in LABELS], "one diagnosis for each"),
+        ({}, TEXTS, np.eye(3)[[0, 1, 2] * 30], "a column a class"),
         ({"method": "tunde"}, TEXTS, LABELS, "Did you mean 'tuned'"),
         ({"recipe": {"epoch": 1}}, TEXTS, LABELS, "Did you mean 'epochs'"),
         ({"k": 0}, TEXTS, LABELS, "sampling.k"),
@@ -122,3 +123,15 @@ def test_saving_spares_a_folder_that_is_no_model(tmp_path):
 def test_a_mistake_is_named(options, given, labels, message):
     with pytest.raises(InputError, match=message):
         small(**options).fit(given, labels)
+
+
+def test_it_takes_several_diagnoses_numbers_and_earlier_visits():
+    frame = visits(120)
+    diagnoser = small(extras="Pulse", date="day")
+    diagnoser.fit(frame.drop("diagnosis"), frame["diagnosis"].str.split("; ").to_list())
+    assert "Vertigo, benign" in diagnoser.classes_
+    assert "Diabetes" not in diagnoser.classes_
+    answers = diagnoser.explain(frame)
+    assert answers[0].diagnoses[-1].disease == "Diabetes"
+    kinds = {r.kind for each in answers for r in each.reasons_for}
+    assert kinds == {"finding", "extra", "history"}

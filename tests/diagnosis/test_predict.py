@@ -29,7 +29,7 @@ def test_it_gives_the_workflow_s_probabilities_even_with_unseen_symptoms(layers)
 
 
 def test_a_patient_alone_gets_what_they_get_in_a_file(model, records, tmp_path, monkeypatch):
-    monkeypatch.setattr(model_module, "FINDINGS_PER_BLOCK", 30)
+    monkeypatch.setattr(model_module, "INPUTS_PER_BLOCK", 30)
     lists = [[f["symptom"] for f in own] for own in held_out(records)["findings"][:50]]
     rows = [f'{number:03},"{"; ".join(own).upper()}"' for number, own in enumerate(lists)]
     (tmp_path / "new.csv").write_text("\n".join(["id,symptoms", *rows]))
@@ -78,10 +78,12 @@ def test_a_reason_is_what_the_model_says_without_that_finding(model):
 
 def test_a_finding_s_words_are_removed_with_it():
     model = build(patients(300, worded=True), seeds=[0])
-    (reason, _) = model.predict("chills\ncough").reasons_for
-    assert reason.symptom == "Chills"
-    assert reason.probability_without == pytest.approx(
-        as_dict(model.predict("cough").diagnoses)["Flu"], abs=1e-5
+    prediction = model.predict("chills\ncough")
+    reasons = prediction.reasons_for + prediction.reasons_against
+    left = {"Chills": "cough", "Cough": "chills"}
+    assert {reason.symptom: reason.probability_without for reason in reasons} == pytest.approx(
+        {gone: as_dict(model.predict(text).diagnoses)["Flu"] for gone, text in left.items()},
+        abs=1e-5,
     )
     assert model.wordless not in (None, model.calibration)
 

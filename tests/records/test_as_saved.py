@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.records import limits
+from spkgdiag.records.new_files import read_unlabelled
 from spkgdiag.records.settings import Columns, DatasetSettings
-from spkgdiag.records.user_files import read_dataset, read_unlabelled
+from spkgdiag.records.user_files import read_dataset
 
 TEXTS = ["I don’t have a fever", "I have a rash", "Café owner with a cough"]
 TABLE = "id,text\n" + "".join(f"{n},{text}\n" for n, text in enumerate(TEXTS))

@@ -25,7 +25,7 @@ def test_a_goal_set_keeps_source_status_and_text():
     ]
     blinded, test_labels = withhold_test_labels(records)
     assert blinded["label"].to_list() == ["肺炎", None]
-    assert test_labels.rows() == [("7", "肺炎", 1)]
+    assert test_labels.rows() == [("7", "肺炎", None, 1)]
 
 
 def test_mz10_keeps_uncertain_findings():

@@ -23,7 +23,8 @@ def test_the_seed_decides_the_file(tmp_path):
 
 def test_records_are_varied_and_marked_as_simulated(records):
     distinct = {key: len({record[key] for record in records}) for key in records[0]}
-    assert distinct.pop("patient") in range(340, 390)
+    assert distinct.pop("patient") in range(240, 300)
+    assert min(distinct.pop(key) for key in ("date", "age", "pulse", "saturation")) > 10
     assert distinct == {"id": 400, "label": 8, "text": 400, "simulated": 1}
     assert records[0]["simulated"] is True
     speakers = {line.split(":")[0] for record in records for line in record["text"].splitlines()}

@@ -1,9 +1,12 @@
+from itertools import compress
+
+import numpy as np
 import polars as pl
 from hypothesis import given
 from hypothesis import strategies as st
 
 from spkgdiag.records.findings import incidence, vocabulary
-from spkgdiag.records.marks import ASKED, STATUS_MARKS, VOLUNTEERED, mark
+from spkgdiag.records.marks import ASKED, FIRST, SECOND, STATUS_MARKS, VOLUNTEERED, mark, numbered
 from spkgdiag.records.schema import FINDINGS, SOURCES, STATUSES, finding
 
 findings = st.builds(finding, *map(st.sampled_from, (["咳嗽", "fever", "ho"], STATUSES, SOURCES)))
@@ -33,4 +36,14 @@ def test_marks_hold_the_last_status_and_every_source(records):
             expected = STATUS_MARKS[said[-1][0]] if said else 0
             expected += VOLUNTEERED * (("present", "explicit") in said)
             expected += ASKED * any(source == "implicit" for _, source in said)
-            assert row[column] == expected
+            assert row[column] & ~np.uint8(FIRST) == expected
+
+
+@given(st.lists(st.lists(findings, max_size=6), min_size=1, max_size=6))
+def test_marks_hold_which_present_symptoms_came_up_first(records):
+    names = ["ho", "fever", "咳嗽"]
+    marks = mark(pl.Series(records, dtype=FINDINGS), numbered(names)).toarray()
+    for record, row in zip(records, marks, strict=True):
+        last = {f["symptom"]: f["status"] for f in record}
+        present = [symptom for symptom, status in last.items() if status == "present"]
+        assert [*compress(names, row & FIRST), *compress(names, row & SECOND)] == present[:2]

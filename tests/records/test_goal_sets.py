@@ -8,8 +8,9 @@ import pytest
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.records.benchmarks.base import read_benchmark
+from spkgdiag.records.new_files import read_unlabelled
 from spkgdiag.records.settings import DatasetSettings
-from spkgdiag.records.user_files import read_dataset, read_unlabelled
+from spkgdiag.records.user_files import read_dataset
 from tests.cohorts import MIRROR, needs_mirror
 
 

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from spkgdiag.common.errors import InputError
+from spkgdiag.records.new_files import read_unlabelled
 from spkgdiag.records.settings import DatasetSettings
-from spkgdiag.records.user_files import read_dataset, read_unlabelled
+from spkgdiag.records.user_files import read_dataset
 
 SAID = [("Ann", "Any fever?"), ("Bo", "I haven't had any"), ("Bo", "fever & rash.")]
 TURNS = "Ann: Any fever?\nBo: I haven't had any fever & rash."

@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spkgdiag.common.errors import InputError
+from spkgdiag.records.new_files import read_unlabelled
 from spkgdiag.records.schema import RECORD, finding
 from spkgdiag.records.settings import DatasetSettings
 from spkgdiag.records.sources import input_files
-from spkgdiag.records.user_files import read_dataset, read_unlabelled
+from spkgdiag.records.user_files import read_dataset
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT.parent / "shared/samples"
@@ -188,6 +189,7 @@ def test_dropped_rows_extras_and_ignored_columns_are_reported(save):
         "data.csv: 5 records; label from 'label'; extra inputs from 'Sex'; text from 'text'",
         "data.csv: ignored 'ward'",
         "data.csv: dropped 1 (no label), 1 (no text or symptoms)",
+        "read as categories: sex",
         "split by class: 2 training and 1 test records",
     ]
 

@@ -13,6 +13,7 @@ from spkgdiag.reporting.comparisons import (
 )
 from spkgdiag.reporting.metrics import outcomes, score_seeds
 from spkgdiag.reporting.triples import triples
+from tests.cohorts import labelled
 
 
 def test_each_method_is_paired_with_the_best_baseline():
@@ -24,7 +25,7 @@ def test_each_method_is_paired_with_the_best_baseline():
             np.eye(2)[hits.astype(int)][None], np.array(["a", "b"]), np.array([0])
         )
         called, named = (
-            outcomes(predictions, pl.Series(["b"] * 40)).with_columns(group="record"),
+            outcomes(predictions, labelled(["b"] * 40)).with_columns(group="record"),
             {"dataset": pl.lit("d"), "method": pl.lit("Twin titles"), "key": pl.lit(method)},
         )
         role = pl.lit("recipe" if method == "ours" else "baseline")

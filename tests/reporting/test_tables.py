@@ -18,6 +18,7 @@ def test_table1_has_seed_means_and_every_published_row():
 def test_table2_scores_the_saved_ensemble_apart_from_the_seeds():
     scores = dict.fromkeys(["accuracy", "macro_f1", "weighted_f1"], (0.5, 0.7, 0.9))
     more = ["n_test", "n_patients", "n_seen", "accuracy_seen", "accuracy_unseen", "declined"]
+    more += ["top5", "recall_at_5"]
     metrics = pl.DataFrame(
         {"dataset": "d", "key": "m", "method": "M", "seed": [0, 1, None], **scores}
     ).with_columns(**dict.fromkeys([*more, "n_effective"], 10))

@@ -122,7 +122,7 @@ def test_train_takes_any_file_name_and_scores_what_predict_answers(tmp_path, bui
     options = ["--test", "new.csv", "--", "--config", *settings]
     shutil.copytree(built.folder / "cache", tmp_path / "cache")
     output = spkgdiag(tmp_path, "train", "visits {2024}.csv", *options, PYTHONPATH=str(tmp_path))
-    assert "brew install libomp" in output.stderr
+    assert "brew install libomp" in output.stdout
     assert (tmp_path / "config/datasets/visits_2024.yaml").exists()
 
     model = package.load(tmp_path / "results/visits_2024/model")

@@ -34,7 +34,9 @@ def test_a_large_dataset_gets_less_by_default_and_the_run_says_so(project):
 
     counts, output = seeds()
     assert counts == {"north tuned": 1, "south tuned": 4, "south paper": 4}
-    assert "north has 120 training records, so by default it gets 1 of the 4 seeds" in output
+    assert (
+        "north has 120 training records and 3 classes, so by default it gets 1 of the 4" in output
+    )
     assert "Nothing to be done" in seeds()[1]
     counts, output = seeds("--config", "seeds=[0,1,2,3]", "methods=[tuned,paper]")
     assert list(counts.values()) == [4] * 4

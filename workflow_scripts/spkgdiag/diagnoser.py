@@ -35,7 +35,8 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """Learns to diagnose by the workflow's own stages, in this process and with no test set.
 
     `X` is a list of texts, a list of symptom lists, or a pandas or polars frame, whose columns are
-    recognised as a file's are. `y` has a diagnosis for each, or None to leave that record out.
+    recognised as a file's are. `y` has a diagnosis for each, or a list with the main one first,
+    or None to leave that record out.
 
     Parameters
     ----------
@@ -43,7 +44,7 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     seeds : each trains a model, and their probabilities are averaged. None takes the config's.
     k, hops : the neighbours of a patient, and the steps that their subgraph grows by.
     recipe : changes to the method's recipe, such as `{"epochs": 20}`.
-    text, symptoms, extras, patient : a frame's columns, as for `spkgdiag train`.
+    text, symptoms, extras, patient, date : a frame's columns, as for `spkgdiag train`.
     aliases : other names of each class, which are cut from the text with the verdict.
     lexicon : your own symptom names.
     config : a config file, or a dict like one, for the extractor, encoder, cache and plugins.
@@ -75,6 +76,7 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         symptoms: str | Sequence[str] = (),
         extras: str | Sequence[str] = (),
         patient: str | None = None,
+        date: str | None = None,
         aliases: Mapping[str, Sequence[str]] | None = None,
         lexicon: Sequence[str] = (),
         config: str | Path | Mapping[str, Any] | None = None,
@@ -82,19 +84,22 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ) -> None:
         self.method, self.seeds, self.k, self.hops, self.recipe = method, seeds, k, hops, recipe
         self.text, self.symptoms, self.extras, self.patient = text, symptoms, extras, patient
+        self.date = date
         self.aliases, self.lexicon, self.config, self.n_jobs = aliases, lexicon, config, n_jobs
 
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
         (config, method), (labels, originals) = self._settings(), labels_of(y)
         named = {part: _names(getattr(self, part)) for part in ("symptoms", "extras")}
-        columns = DatasetSettings(Path("X"), text=self.text, patient=self.patient, **named)
+        columns = DatasetSettings(
+            Path("X"), text=self.text, patient=self.patient, date=self.date, **named
+        )
         training, self._columns = training_records(X, labels, columns)
         encoder = make_encoder(config.embedding, config.device)
         threads = effective_n_jobs(self.n_jobs)
         device = resolve_device(config.device if method.spec.uses_gpu else "cpu")
         embed = partial(embed_phrases, encoder=encoder, cache_dir=config.cache_dir)
         context = Context(
-            config.seeds_for(len(training)),
+            config.seeds_for(len(training), training["label"].n_unique()),
             method.settings(config.recipes),
             device,
             threads,
@@ -106,6 +111,8 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._about |= {"encoder": config.embedding.model, "encoder_revision": encoder.revision}
         # The stages know the classes as text, in which 10 comes before 9.
         in_text_order = np.array([originals[name] for name in classes_of(training["label"])])
+        others = training["other_labels"].explode().drop_nulls()
+        self._diseases = sorted({*training["label"], *others})
         self._order = np.argsort(in_text_order)
         self.classes_ = in_text_order[self._order]
         return self
@@ -147,7 +154,7 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _records(self, X: Any) -> pl.DataFrame:  # noqa: N803
         check_is_fitted(self, "classes_")
-        return new_records(X, self._columns)
+        return new_records(X, self._columns, self._diseases)
 
     def _settings(self) -> tuple[Config, Method]:
         base = Path(self.config) if isinstance(self.config, str) else self.config

@@ -7,10 +7,12 @@ import os
 import sys
 from contextlib import suppress
 from io import TextIOWrapper
+from pathlib import Path
 
 import typer
 
 from spkgdiag.cli.ask import ask
+from spkgdiag.cli.evaluate import evaluate
 from spkgdiag.cli.extract import extract
 from spkgdiag.cli.predict import predict
 from spkgdiag.cli.run import run
@@ -18,6 +20,8 @@ from spkgdiag.cli.train import train
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import close_new_files
 from spkgdiag.common.terminal import PrintableFormatter, show_error
+
+LISTS = "--symptoms", "--extras", "--label", "--by"
 
 app = typer.Typer(
     help="Learn to diagnose from dialogues. Research software, not a medical device.",
@@ -29,6 +33,7 @@ app = typer.Typer(
 app.command()(train)
 app.command()(predict)
 app.command()(ask)
+app.command()(evaluate)
 app.command()(extract)
 app.command(context_settings={"ignore_unknown_options": True})(run)
 
@@ -82,8 +87,13 @@ def spread_lists(arguments: list[str]) -> list[str]:
         if argument == "--":
             return spread + arguments[position:]
         if argument.startswith("-"):
-            option = argument if argument in ("--symptoms", "--extras") else None
+            option = argument if argument in LISTS else None
         elif option and spread[-1] != option:
-            spread.append(option)
+            # In `train --label dx visits.csv`, the file ends the list.
+            is_file = (
+                option == "--label" and arguments[1].startswith("-") and Path(argument).exists()
+            )
+            option = None if is_file else option
+            spread += [option] if option else []
         spread.append(argument)
     return spread

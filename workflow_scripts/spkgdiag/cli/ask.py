@@ -9,12 +9,13 @@ import typer
 import spkgdiag
 from spkgdiag.cli.display import (
     DISCLAIMER,
+    UNFAMILIAR,
     diagnosis_lines,
     finding_lines,
     percent,
     show,
 )
-from spkgdiag.cli.model_options import CacheDir, ConfigFile, Folder, Symptoms, Text
+from spkgdiag.cli.model_options import CacheDir, ConfigFile, Extras, Folder, Symptoms, Text, by_name
 from spkgdiag.common.terminal import printable
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def ask(
     model: Folder,
     text: Text = None,
     symptoms: Symptoms = None,
+    extras: Extras = None,
     max_questions: Annotated[int, typer.Option(min=0, help="Stop after so many.")] = 20,
     cache_dir: CacheDir = Path("cache"),
     configfile: ConfigFile = None,
@@ -39,8 +41,10 @@ def ask(
     signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
     if text is None and not symptoms:
         text = _prompt("What is the complaint? (Enter for none)")
-    consultation = loaded.ask(text, symptoms=symptoms, max_questions=max_questions)
-    show(*finding_lines(consultation.opening))
+    consultation = loaded.ask(
+        text, symptoms=symptoms, extras=by_name(extras), max_questions=max_questions
+    )
+    show(*finding_lines(consultation.opening), *consultation.notes)
     if text and not consultation.opening:
         show("No symptom was recognised in that, so the questions start from nothing.")
     while consultation.question and (answer := _answer(consultation.question)):
@@ -48,7 +52,12 @@ def ask(
         likeliest = consultation.diagnoses[0]
         show(f"  Likeliest so far: {likeliest.disease}, {percent(likeliest.probability)}")
     if consultation.has_a_symptom:
-        show("", *diagnosis_lines(consultation.diagnoses), DISCLAIMER)
+        show(
+            "",
+            *[UNFAMILIAR] * consultation.unfamiliar,
+            *diagnosis_lines(consultation.diagnoses),
+            DISCLAIMER,
+        )
     else:
         show("", "No diagnosis: no symptom that the model knows is present.")
 

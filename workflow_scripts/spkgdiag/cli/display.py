@@ -8,7 +8,11 @@ from spkgdiag.common.terminal import printable
 if TYPE_CHECKING:
     from spkgdiag.diagnosis.answers import Diagnosis, Finding, Prediction, Reason
 
-SHOWN = 5
+SHOWN, SHOWN_IN_SET = 5, 10
+UNFAMILIAR = (
+    "Unfamiliar: this patient is unlike those in training, and may have a disease that the model "
+    "does not know. Do not trust the probabilities below."
+)
 DISCLAIMER = "Research software, not a medical device."
 
 
@@ -18,13 +22,17 @@ def show(*lines: str) -> None:
 
 
 def prediction_lines(prediction: "Prediction") -> Iterator[str]:
+    if prediction.unfamiliar and not prediction.declined:
+        yield UNFAMILIAR
     yield from finding_lines(prediction.findings)
     yield from prediction.notes
     if prediction.declined:
         yield f"No diagnosis. {prediction.declined}"
         return
     yield from diagnosis_lines(prediction.diagnoses)
-    yield f"90% set: {', '.join(prediction.conformal_set)}"
+    if held := prediction.conformal_set:
+        more = f" and {len(held) - SHOWN_IN_SET} more" * (len(held) > SHOWN_IN_SET)
+        yield f"{prediction.coverage:.0%} set: {_separator(held).join(held[:SHOWN_IN_SET])}{more}"
     likeliest = prediction.diagnoses[0]
     yield from _reason_lines(f"For {likeliest.disease}:", prediction.reasons_for)
     stated = percent(likeliest.probability)
@@ -33,12 +41,13 @@ def prediction_lines(prediction: "Prediction") -> Iterator[str]:
     if prediction.similar_patients:
         yield "Similar past patients:"
     for patient in prediction.similar_patients[:SHOWN]:
-        yield f"  {patient.disease}, sharing {', '.join(patient.shared_symptoms) or 'some wording'}"
+        shared = _separator(patient.shared_symptoms).join(patient.shared_symptoms)
+        yield f"  {patient.disease}, sharing {shared or 'some wording'}"
 
 
 def finding_lines(findings: Sequence["Finding"]) -> Iterator[str]:
     if known := [_stated(found.read_as, found.status) for found in findings if found.read_as]:
-        yield f"Understood: {', '.join(dict.fromkeys(known))}"
+        yield f"Understood: {_separator(known).join(dict.fromkeys(known))}"
     for found in findings:
         if not found.read_as:
             hint = f" Did you mean '{found.did_you_mean}'?" if found.did_you_mean else ""
@@ -46,9 +55,18 @@ def finding_lines(findings: Sequence["Finding"]) -> Iterator[str]:
 
 
 def diagnosis_lines(diagnoses: Sequence["Diagnosis"]) -> Iterator[str]:
-    yield "Diagnoses:"
-    for diagnosis in diagnoses[:SHOWN]:
-        yield f"  {percent(diagnosis.probability):>6}  {diagnosis.disease}"
+    if diagnoses[0].among is None:
+        yield "Diagnoses:"
+        yield from (f"  {percent(d.probability):>6}  {d.disease}" for d in diagnoses[:SHOWN])
+        return
+    yield "Diagnoses, as the main one and as any of them:"
+    beside = sorted(diagnoses, key=lambda d: -(d.among or 0))[:SHOWN]
+    for each in {d.disease: d for d in (*diagnoses[:SHOWN], *beside)}.values():
+        yield f"  {percent(each.probability):>6}  {percent(each.among or 0):>6}  {each.disease}"
+
+
+def _separator(names: Sequence[str]) -> str:
+    return "; " if any("," in name for name in names) else ", "
 
 
 def percent(probability: float) -> str:

@@ -30,7 +30,7 @@ def extract(
 ) -> None:
     """Print each record's findings as JSON Lines. Trains nothing."""
     from spkgdiag.extraction.preprocessor import Preprocessor, read_lexicon
-    from spkgdiag.records.user_files import read_unlabelled
+    from spkgdiag.records.new_files import read_unlabelled
     from spkgdiag.reporting.cut import Cut
     from spkgdiag.workflow.config import load_config
 
@@ -42,10 +42,10 @@ def extract(
     dataset.reported()
     settings, names = config.extraction.in_use(), read_lexicon(lexicon)
     preprocessor = Preprocessor(settings, names)
-    if as_trained:
-        preprocessor = Preprocessor.knowing(
-            records.with_columns(label=dataset.labels), settings, None, names
-        )
+    if as_trained and dataset.diagnoses:
+        lists = dataset.diagnoses()
+        labelled = records.with_columns(label=lists.list.first(), other_labels=lists)
+        preprocessor = Preprocessor.knowing(labelled, settings, None, names)
     if dry_run:
         print(preprocessor.estimate(records, config.cache_dir, cut=as_trained))
         return

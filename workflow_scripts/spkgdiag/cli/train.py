@@ -9,16 +9,13 @@ from typing import Annotated, Any
 
 import typer
 
-from spkgdiag.cli.options import Encoding, Sheet
+from spkgdiag.cli.options import Encoding, Sheet, column
 from spkgdiag.cli.run import run_snakemake
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import writing
+from spkgdiag.records.settings import RollUp
 from spkgdiag.workflow.forks import fork_server
 from spkgdiag.workflow.location import DATASET_CONFIGS, DRAFT_VARIABLE
-
-
-def _column(role: str) -> Any:
-    return typer.Option(metavar="COL", help=role)
 
 
 @fork_server()  # It gets ready while the file is checked.
@@ -26,13 +23,14 @@ def train(
     file: Annotated[Path, typer.Argument(help="A table, or a folder of transcripts.")],
     snakemake: Annotated[list[str] | None, typer.Argument(help="Its arguments, after --.")] = None,
     test: Annotated[Path | None, typer.Option(help="Test records. Else FILE is split.")] = None,
-    label: Annotated[str | None, _column("The diagnosis.")] = None,
-    text: Annotated[str | None, _column("Free text or a dialogue.")] = None,
-    symptoms: Annotated[list[str] | None, _column("Symptom lists, slots or 0/1 columns.")] = None,
-    id: Annotated[str | None, _column("The record's id.")] = None,
-    patient: Annotated[str | None, _column("Keeps a patient's visits on one side.")] = None,
-    date: Annotated[str | None, _column("Splits by time.")] = None,
-    extras: Annotated[list[str] | None, _column("Further inputs, such as sex.")] = None,
+    label: Annotated[list[str] | None, column("The diagnoses, the main one first.")] = None,
+    text: Annotated[str | None, column("Free text or a dialogue.")] = None,
+    symptoms: Annotated[list[str] | None, column("Symptom lists, slots or 0/1 columns.")] = None,
+    id: Annotated[str | None, column("The record's id.")] = None,
+    patient: Annotated[str | None, column("Keeps a patient's visits on one side.")] = None,
+    date: Annotated[str | None, column("Splits by time, and orders a patient's visits.")] = None,
+    extras: Annotated[list[str] | None, column("Further inputs, such as age or sex.")] = None,
+    roll_up: Annotated[RollUp | None, typer.Option(help="Group ICD codes.")] = None,
     lexicon: Annotated[Path | None, typer.Option(help="Symptom names, one a line.")] = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
@@ -43,11 +41,13 @@ def train(
     from spkgdiag.records.user_files import read_dataset
     from spkgdiag.workflow.config import load_config
 
-    given = {"file": file, "test_file": test, "lexicon": lexicon, "label": label, "text": text}
-    given |= {"id": id, "patient": patient, "date": date}
-    lists = {"symptoms": symptoms, "extras": extras}
+    given = {"file": file, "test_file": test, "lexicon": lexicon, "text": text}
+    given |= {"id": id, "patient": patient, "date": date, "roll_up": roll_up}
+    lists = {"symptoms": symptoms, "extras": extras, "label": label}
     entry: dict[str, Any] = {key: str(value) for key, value in given.items() if value}
     entry |= {key: value for key, value in lists.items() if value}
+    if label and len(label) == 1:
+        entry["label"] = label[0]
     dataset = name or _name_for(file)
     path = DATASET_CONFIGS / f"{dataset}.yaml"
     if path.exists():

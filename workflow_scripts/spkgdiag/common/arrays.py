@@ -13,6 +13,9 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 
+MOST_CELLS = 3_000_000
+"""Of records by classes, in one block of work or in a sample that a few numbers are fitted on."""
+
 _CSR_PARTS = ("data", "indices", "indptr", "shape")
 
 
@@ -21,6 +24,15 @@ def log_softmax(logits: Floats) -> Floats:
     shifted: Floats = logits - logits.max(axis=-1, keepdims=True)
     shifted -= np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
     return shifted
+
+
+def within_cells(records: int, classes: int) -> int:
+    return min(records, MOST_CELLS // classes)
+
+
+def sample(records: int, most: int, classes: int) -> Integers:
+    """Rows at random, the same each time."""
+    return np.random.default_rng(0).permutation(records)[: within_cells(most, classes)]
 
 
 def save_arrays(path: Path, **arrays: NDArray[Any] | sp.csr_array) -> None:

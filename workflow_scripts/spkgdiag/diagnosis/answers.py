@@ -3,14 +3,19 @@
 A file makes them by the million, which structs do several times faster than dataclasses.
 """
 
+from typing import Literal
+
 from msgspec import Struct, field
 
 from spkgdiag.records.schema import Source, Status
 
 
-class Diagnosis(Struct, gc=False):
+class Diagnosis(Struct, gc=False, omit_defaults=True):
     disease: str
     probability: float
+    """That it is the main diagnosis."""
+    among: float | None = None
+    """That it is one of the visit's diagnoses. None if each training visit had just one."""
 
 
 class Finding(Struct, gc=False):
@@ -30,9 +35,11 @@ class Finding(Struct, gc=False):
 
 class Reason(Struct, gc=False):
     symptom: str
+    """Or, for another `kind`, such as "pulse = 171" or "earlier diagnosis = Asthma"."""
     status: Status
     probability_without: float
-    """Of the likeliest disease, were this finding left out."""
+    """Of the likeliest disease, were this left out."""
+    kind: Literal["finding", "extra", "history"] = "finding"
 
 
 class SimilarPatient(Struct, gc=False):
@@ -53,18 +60,22 @@ class Prediction(Struct, gc=False):
     diagnoses: list[Diagnosis]
     """Every disease, the likeliest first. Empty where the model declines."""
     conformal_set: list[str]
-    """Such sets hold the true disease at least 90% of the time."""
+    """Empty for an `unfamiliar` patient."""
     reasons_for: list[Reason]
-    """The findings that raise the likeliest disease's probability, the strongest first."""
+    """The inputs that raise the likeliest disease's probability, the strongest first."""
     reasons_against: list[Reason]
     similar_patients: list[SimilarPatient]
     """The patient's neighbours in the graph, the most similar first."""
     declined: str | None = None
     """Why there is no diagnosis."""
     notes: list[str] = field(default_factory=list)
-    """A line for each extra input that was left out."""
+    """A line for each extra input that was left out, or was beyond training's range."""
+    unfamiliar: bool = False
+    """The patient is unlike those in training, and may have a disease that the model lacks."""
+    coverage: float = 0.9
+    """How often a patient gets a conformal set that holds their main diagnosis."""
 
 
-def ranked(classes: list[str], order: list[int], probabilities: list[float]) -> list[Diagnosis]:
-    """`probabilities` are in the `order` of the classes' numbers."""
-    return list(map(Diagnosis, map(classes.__getitem__, order), probabilities))
+def ranked(classes: list[str], order: list[int], *chances: list[float]) -> list[Diagnosis]:
+    """The `chances` are in the `order` of the classes' numbers."""
+    return list(map(Diagnosis, map(classes.__getitem__, order), *chances))

@@ -1,17 +1,20 @@
 """Probabilities that mean what they say, and sets that hold the true disease."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from spkgdiag.common.arrays import Floats, Integers, Mask, log_softmax
+from spkgdiag.common.arrays import Floats, Integers, Mask, log_softmax, sample
+from spkgdiag.diagnosis.familiarity import Familiarity, Signals
 from spkgdiag.methods.blend import fit_blend
 from spkgdiag.methods.classifier import Classifier
 
 COVERAGE = 0.9
 RECORDS_TO_CALIBRATE_ON = 10_000
+SHORT_SET = 10
+"""The mean size of the sets where that coverage would take most of many classes."""
 
 
 @dataclass(frozen=True)
@@ -20,14 +23,24 @@ class Calibration:
     """Multiplies the log-probabilities: one over the temperature."""
     least: float
     """The probability that puts a disease in the conformal set."""
+    coverage: float = COVERAGE
+    """How often the sets hold the true disease."""
+    familiarity: Familiarity | None = None
 
     @classmethod
-    def fit(cls, logs: Floats, labels: Integers, already_scaled: bool = False) -> "Calibration":
-        """On held-out log-probabilities of training records."""
+    def fit(
+        cls, logs: Floats, labels: Integers, already_scaled: bool = False, lost: Mask | bool = False
+    ) -> "Calibration":
+        """On held-out log-probabilities of training records. No set can cover those `lost`."""
         sharpness = 1.0 if already_scaled else float(fit_blend(logs[None], labels)[0])
-        on_truth = cls(sharpness, 0).probabilities(logs)[np.arange(len(labels)), labels]
-        missed = len(labels) - math.ceil((len(labels) + 1) * COVERAGE)
-        return cls(sharpness, float(np.sort(on_truth)[missed]) if missed >= 0 else 0.0)
+        chances, (records, classes) = cls(sharpness, 0).probabilities(logs), logs.shape
+        on_truth = np.where(lost, -1, chances[np.arange(records), labels])
+        missed = records - math.ceil((records + 1) * COVERAGE)
+        least = float(np.sort(on_truth)[missed]) if missed >= 0 else 0.0
+        if classes <= 2 * SHORT_SET or 2 * (chances >= least).mean() <= 1:
+            return cls(sharpness, max(least, 0), min(COVERAGE, float((on_truth >= 0).mean())))
+        least = float(np.quantile(chances, 1 - SHORT_SET / classes))
+        return cls(sharpness, least, round(float((on_truth >= least).mean()), 2))
 
     def probabilities(self, logs: Floats) -> Floats:
         return np.exp(log_softmax(self.sharpness * logs.astype(np.float64)))
@@ -37,16 +50,34 @@ class Calibration:
         bar: Floats = probabilities.max(axis=1, keepdims=True).clip(max=self.least)
         return probabilities >= bar
 
+    def unfamiliar(self, signs: Floats) -> Mask:
+        return self.familiarity.flags(signs) if self.familiarity else np.zeros(signs.shape[1], bool)
+
 
 def calibrate(
     cross_fitted: Classifier, training: pl.DataFrame, already_scaled: bool
 ) -> tuple[Calibration, Calibration | None]:
     """For records like those in training and, if those all have text, for records without."""
-    rows = np.random.default_rng(0).permutation(len(training))[:RECORDS_TO_CALIBRATE_ON]
-    drawn, labels, tokens = training[rows], cross_fitted.patients.labels[rows], cross_fitted.tokens
-    logs = cross_fitted.log_proba(tokens.encode(drawn, rows))
-    calibration = Calibration.fit(logs, labels, already_scaled)
-    if not tokens.reads_wording or training["text"].has_nulls():
+    rows = sample(len(training), RECORDS_TO_CALIBRATE_ON, len(cross_fitted.classes))
+    # A class of one patient stands for the diseases that training lacks.
+    is_alone = pl.col("group").n_unique().over("label") == 1
+    drawn = training.with_columns(is_alone=is_alone)[rows]
+    calibration = _calibrated(cross_fitted, drawn, rows, already_scaled)
+    if not cross_fitted.tokens.reads_wording or training["text"].has_nulls():
         return calibration, None
-    wordless = tokens.encode(drawn.with_columns(text=pl.lit(None, pl.String)), rows)
-    return calibration, Calibration.fit(cross_fitted.log_proba(wordless), labels)
+    wordless = drawn.with_columns(text=pl.lit(None, pl.String))
+    return calibration, _calibrated(cross_fitted, wordless, rows, already_scaled=False)
+
+
+def _calibrated(
+    classifier: Classifier, records: pl.DataFrame, rows: Integers, already_scaled: bool
+) -> Calibration:
+    encoded = classifier.tokens.encode(records, rows)
+    encoded = replace(encoded, neighbours=classifier.features.index.neighbours[rows])
+    scores = classifier.scores(encoded)
+    signs = Signals(classifier).of(encoded, scores, records["unshared"].to_numpy())
+    familiarity = Familiarity.fit(signs)
+    # An unfamiliar patient gets no set, so the others' sets must make up for that.
+    lost = records["is_alone"].to_numpy() | (familiarity.flags(signs) if familiarity else False)
+    fitted = Calibration.fit(scores.logs, classifier.patients.labels[rows], already_scaled, lost)
+    return replace(fitted, familiarity=familiarity)

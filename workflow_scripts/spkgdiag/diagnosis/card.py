@@ -1,6 +1,5 @@
 """The model card."""
 
-from spkgdiag.diagnosis.calibration import COVERAGE
 from spkgdiag.diagnosis.model import Model
 
 About = dict[str, str | int | float]
@@ -8,7 +7,7 @@ About = dict[str, str | int | float]
 
 def model_card(model: Model, about: About) -> str:
     classifier, llm = model.classifier, model.preprocessor.settings.in_use().llm
-    patients = len(classifier.patients.table)
+    patients, coverage = len(classifier.patients.table), model.calibration.coverage
     sends = "Using it sends nothing off the machine"
     if llm:
         sends += ", unless `--configfile` names a chat model. It needs one to read new text"
@@ -38,12 +37,13 @@ def model_card(model: Model, about: About) -> str:
 It tells {len(classifier.classes):,} diseases apart by {len(classifier.tokens.symptoms):,} symptoms.
 {scores}
 
-Its probabilities and its {COVERAGE:.0%} conformal sets come from held-out training records.
+Its probabilities and its {coverage:.0%} conformal sets come from held-out training records.
 
 ## Limits
 
 - Whenever it answers, it names one of those diseases, even for a patient who has another, or none.
+  It marks patients who are unlike those in training as unfamiliar, but misses many.
 - The figures hold for patients like those it was trained on, recorded in the same way. They say
-  nothing of other hospitals, or of subgroups.
+  nothing of other hospitals, or of subgroups. `spkgdiag evaluate` measures those.
 - A reason says what moved the model, not what causes the disease.
 """

@@ -1,11 +1,14 @@
 """One person's interview."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 
+from spkgdiag.common.arrays import Mask
 from spkgdiag.common.errors import InputError
 from spkgdiag.diagnosis.answers import Diagnosis, Finding, ranked
+from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.inquiry.interviews import NO_QUESTION, Interviews
 from spkgdiag.inquiry.questions import Response
 
@@ -27,11 +30,20 @@ class Consultation:
     'Flu'
     """
 
-    def __init__(self, interview: Interviews, opening: list[Finding], limit: int) -> None:
+    def __init__(
+        self,
+        interview: Interviews,
+        opening: list[Finding],
+        notes: list[str],
+        limit: int,
+        is_unfamiliar: Callable[[EncodedRecords], Mask],
+    ) -> None:
         self.opening = opening
         """What was understood of the complaint."""
+        self.notes = notes
+        """A line for each extra input that was not read as it was given."""
         self.answers: dict[str, Answer] = {}
-        self._interview, self._limit = interview, limit
+        self._interview, self._limit, self._is_unfamiliar = interview, limit, is_unfamiliar
         self._next = self._choose()
 
     @property
@@ -54,6 +66,11 @@ class Consultation:
         (beliefs,) = self._interview.beliefs
         order = np.argsort(-beliefs, kind="stable")
         return ranked(self._interview.classifier.classes, order.tolist(), beliefs[order].tolist())
+
+    @property
+    def unfamiliar(self) -> bool:
+        """Whether, by what is known so far, the patient is unlike those in training."""
+        return bool(self._is_unfamiliar(self._interview.records(np.array([0])))[0])
 
     @property
     def has_a_symptom(self) -> bool:

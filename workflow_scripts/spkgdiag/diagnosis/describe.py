@@ -1,7 +1,6 @@
 """From a block of scored records to their predictions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -9,67 +8,102 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from spkgdiag.common.arrays import Floats, Integers, Mask
-from spkgdiag.diagnosis.answers import Prediction, Reason, SimilarPatient, ranked
+from spkgdiag.common.arrays import Integers, Mask
+from spkgdiag.diagnosis.answers import Diagnosis, Prediction, Reason, SimilarPatient, ranked
 from spkgdiag.diagnosis.inputs import InputReader
+from spkgdiag.diagnosis.scoring import Scored
 from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.graph.subgraphs import NOBODY
 from spkgdiag.methods.classifier import Classifier
+from spkgdiag.records.history import HISTORY
 from spkgdiag.records.marks import MENTIONED, PRESENT, STATUS_MARKS, marked
 
 NO_EVIDENCE = "No symptom that the model knows is present, and nothing else that it can go on."
+NO_CHANGE = 1e-6
+"""Less is the noise of arithmetic."""
 _STATUSES = {bit: status for status, bit in STATUS_MARKS.items()}
 
 
-@dataclass(frozen=True)
-class Scored:
-    encoded: EncodedRecords
-    probabilities: Floats
-    plausible: Mask
-    answered: Mask
-    without: Floats | None
-    """For each cell of the marks, the likeliest disease's probability without it."""
-
-
 def describe(
-    records: pl.DataFrame, scored: Scored, classifier: Classifier, inputs: InputReader
+    records: pl.DataFrame,
+    scored: Scored,
+    classifier: Classifier,
+    inputs: InputReader,
+    top: int | None,
 ) -> Iterator[Prediction]:
-    orders = np.argsort(-scored.probabilities, axis=1, kind="stable")
-    sorted_probabilities = np.take_along_axis(scored.probabilities, orders, axis=1).tolist()
     columns = zip(
         records["id"].to_list(),
         inputs.understood(records),
         inputs.notes(records),
-        scored.answered.tolist(),
-        orders.tolist(),
-        sorted_probabilities,
-        scored.plausible.sum(axis=1).tolist(),
-        _reasons(scored, classifier.tokens.symptoms, inputs.preprocessor.mined),
+        zip(
+            scored.answered.tolist(),
+            scored.unfamiliar.tolist(),
+            scored.coverage.tolist(),
+            strict=True,
+        ),
+        _diagnoses(scored, classifier.patients.diseases, top),
+        _reasons(scored, classifier.tokens.symptoms, inputs),
         _similar_patients(scored.encoded, classifier, inputs.shown),
         strict=True,
     )
-    for name, findings, notes, answered, order, probabilities, size, reasons, similar in columns:
+    for name, findings, notes, (answered, *flags), (
+        diagnoses,
+        conformal,
+    ), reasons, similar in columns:
         if not answered:
-            yield Prediction(name, findings, [], [], [], [], [], NO_EVIDENCE, notes)
+            yield Prediction(name, findings, [], [], [], [], [], NO_EVIDENCE, notes, *flags)
             continue
-        diagnoses = ranked(classifier.classes, order, probabilities)
+        stated = diagnoses[0].probability
         reasons.sort(key=lambda reason: reason.probability_without)
-        raising = [r for r in reasons if r.probability_without < probabilities[0]]
-        lowering = [r for r in reversed(reasons) if r.probability_without > probabilities[0]]
-        conformal = [diagnosis.disease for diagnosis in diagnoses[:size]]
+        raising = [r for r in reasons if r.probability_without < stated - NO_CHANGE]
+        lowering = [r for r in reversed(reasons) if r.probability_without > stated + NO_CHANGE]
         yield Prediction(
-            name, findings, diagnoses, conformal, raising, lowering, similar, None, notes
+            name, findings, diagnoses, conformal, raising, lowering, similar, None, notes, *flags
         )
 
 
-def _reasons(scored: Scored, symptoms: list[str], mined: frozenset[str]) -> list[list[Reason]]:
-    marks = scored.encoded.marks
-    if scored.without is None:
+def _diagnoses(
+    scored: Scored, diseases: list[str], top: int | None
+) -> Iterator[tuple[list[Diagnosis], list[str]]]:
+    """Each record's, and its conformal set. The `top` are those likeliest to be the main one,
+    with those likeliest to be among them."""
+    main = np.pad(
+        scored.probabilities, ((0, 0), (0, len(diseases) - scored.probabilities.shape[1]))
+    )
+    chances = [main] if scored.among is None else [main, scored.among]
+    orders, sizes = np.argsort(-main, axis=1, kind="stable"), scored.plausible.sum(axis=1).tolist()
+    ordered = [np.take_along_axis(each, orders, axis=1) for each in chances]
+    is_shown = np.ones(main.shape, bool)
+    if top and top < len(diseases):
+        is_shown[:, top:] = False
+        np.put_along_axis(
+            is_shown, np.argsort(-ordered[-1], axis=1, kind="stable")[:, :top], True, 1
+        )
+    bounds = np.append(0, is_shown.sum(axis=1).cumsum())
+    cells = ranked(diseases, *(each[is_shown].tolist() for each in (orders, *ordered)))
+    sets = orders[:, : max(sizes)].tolist()
+    for own, order, size in zip(_by_row(cells, bounds), sets, sizes, strict=True):
+        yield own, [diseases[number] for number in order[:size]]
+
+
+def _reasons(scored: Scored, symptoms: list[str], inputs: InputReader) -> list[list[Reason]]:
+    marks, mined, without = scored.encoded.marks, inputs.preprocessor.mined, scored.without.tolist()
+    if scored.removals is None:
         return [[] for _ in range(marks.shape[0])]
     names = map(symptoms.__getitem__, marks.indices.tolist())
     statuses = map(_STATUSES.__getitem__, (marks.data & MENTIONED).tolist())
-    reasons = _by_row(list(map(Reason, names, statuses, scored.without.tolist())), marks.indptr)
-    return [[r for r in own if r.symptom not in mined] for own in reasons] if mined else reasons
+    reasons = _by_row(list(map(Reason, names, statuses, without)), marks.indptr)
+    if mined:
+        reasons = [[reason for reason in own if reason.symptom not in mined] for own in reasons]
+    holders = scored.removals.origins[marks.nnz :].tolist()
+    for record, pair, left in zip(
+        holders, scored.removals.extras, without[marks.nnz :], strict=True
+    ):
+        name = inputs.extras.name(pair)
+        reasons[record].append(
+            Reason(name, "present", left, "history" if pair.startswith(HISTORY) else "extra")
+        )
+    return reasons
 
 
 def _similar_patients(

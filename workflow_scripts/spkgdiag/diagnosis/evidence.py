@@ -23,11 +23,9 @@ def has_evidence(records: pl.DataFrame, marks: sp.csr_array, tokens: TokenSpace)
     found[owners(marks)[counts]] = True
     for record in np.flatnonzero(~found).tolist():
         extras, text = records["extras"][record], records["text"][record]
-        terms = [
-            *(f"extra:{pair}" for pair in ([] if extras is None else extras)),
-            *_affirmed_terms(text if text and tokens.reads_wording else ""),
-        ]
-        found[record] = any(term in tokens for term in terms)
+        terms = _affirmed_terms(text if text and tokens.reads_wording else "")
+        pairs = () if extras is None else extras
+        found[record] = any(map(tokens.reads, pairs)) or any(term in tokens for term in terms)
     return found
 
 

@@ -6,22 +6,24 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from spkgdiag.common.errors import InputError, did_you_mean
+from spkgdiag.features.numbers import Scale
+from spkgdiag.features.tokens import TokenSpace
+from spkgdiag.records.history import HISTORY
 from spkgdiag.records.spelling import extra_inputs, name_key
 
 MOST_VALUES_SHOWN = 8
 
 
 class Extras:
-    def __init__(self, columns: Sequence[str], known: Sequence[str]) -> None:
-        """`known` are the "column=value" pairs that enough training patients had."""
+    def __init__(self, columns: Sequence[str], tokens: TokenSpace) -> None:
         self._columns = {name_key(column): column for column in columns}
-        self._known = set(known)
+        self._known, self._scales = set(tokens.extras), {s.column: s for s in tokens.scales}
         self._values: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        for pair in known:
+        for pair in tokens.extras:
             column, _, value = pair.partition("=")
             self._values[name_key(column)][value] = pair
 
-    def typed(self, given: Mapping[str, str]) -> list[str]:
+    def typed(self, given: Mapping[str, str | float]) -> list[str]:
         for name in given:
             if name_key(name) not in self._columns:
                 has_none = "It was trained without --extras."
@@ -36,11 +38,32 @@ class Extras:
         values, whole = self._values[column], value.removesuffix(".0")
         return values.get(value) or values.get(whole) or values.get(f"{whole}.0") or pair
 
-    def notes(self, pairs: Sequence[str]) -> list[str]:
-        return [self._note(*pair.split("=", 1)) for pair in pairs if pair not in self._known]
+    def name(self, pair: str) -> str:
+        """For a person to read."""
+        column, _, value = pair.partition("=")
+        return f"{self._columns.get(column, column)} = {value}"
 
-    def _note(self, column: str, value: str) -> str:
+    def note(self, pair: str) -> str | None:
+        """A line, if it is not read as it is written."""
+        if pair in self._known or pair.startswith(HISTORY):
+            return None
+        column, _, value = pair.partition("=")
+        name = self._columns.get(column, column)
+        if scale := self._scales.get(column):
+            return _note_on_number(name, value, scale)
         values = sorted(self._values[column])
         some = ", ".join(values[:MOST_VALUES_SHOWN]) + ", ..." * (len(values) > MOST_VALUES_SHOWN)
-        name = self._columns.get(column, column)
         return f"'{value}' is left out, as the model knows {name} only as: {some or 'nothing'}."
+
+
+def _note_on_number(name: str, value: str, scale: Scale) -> str | None:
+    if (number := scale.notation.read(value)) is None:
+        known = f"as a number, such as {scale.median:g}"
+        return f"'{value}' is left out, as the model knows {name} {known}."
+    low, high = scale.knots[0], scale.knots[-1]
+    if low <= number <= high:
+        return None
+    return (
+        f"{name} {value} is beyond the range in training, {low:g} to {high:g}, so it counts as "
+        f"{low if number < low else high:g}."
+    )

@@ -18,7 +18,7 @@ from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.inquiry.interviews import Policy
 from spkgdiag.records.settings import Columns
 
-FORMAT = 4
+FORMAT = 5
 OLDEST_FORMAT = 3
 
 

@@ -19,12 +19,11 @@ from spkgdiag.extraction.llm.settings import NotCachedError
 from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.inquiry.questions import Questions
 from spkgdiag.methods.classifier import Classifier
-from spkgdiag.records.cell_kinds import BRACKETED, ITEM, ITEM_PADDING
+from spkgdiag.records.cell_kinds import BRACKETED
 from spkgdiag.records.findings import flatten
 from spkgdiag.records.limits import refuse_oversized
 from spkgdiag.records.schema import FINDINGS, RECORD, STATUSES, Status, finding
 from spkgdiag.records.settings import Columns
-from spkgdiag.records.spelling import PLACEHOLDERS
 
 Symptoms = str | Sequence[str] | Mapping[str, Status]
 """Names, as a list or between commas, where "no fever" is a denial; or each with its status."""
@@ -40,7 +39,7 @@ class InputReader:
     """Whether the user's own config names the chat model. A model's folder never counts."""
 
     def typed(
-        self, text: str | None, symptoms: Symptoms | None, extras: Mapping[str, str] | None
+        self, text: str | None, symptoms: Symptoms | None, extras: Mapping[str, str | float] | None
     ) -> pl.DataFrame:
         """One record, read. Given both, the text's findings come first, then the symptoms."""
         listed, pairs = list(self._listed(symptoms or [])), self.extras.typed(extras or {})
@@ -83,7 +82,8 @@ class InputReader:
         return findings
 
     def notes(self, records: pl.DataFrame) -> list[list[str]]:
-        return [self.extras.notes(pairs) if pairs else [] for pairs in records["extras"].to_list()]
+        note = cache(self.extras.note)
+        return [list(filter(None, map(note, pairs or ()))) for pairs in records["extras"].to_list()]
 
     def _read(self, records: pl.DataFrame) -> pl.DataFrame:
         try:
@@ -116,9 +116,7 @@ class InputReader:
         """As a table's cell is divided."""
         if wording in self.classifier.tokens.symptom_numbers:
             return [wording]
-        unbracketed = re.sub(BRACKETED, r"\1", wording)
-        items = (item.strip(ITEM_PADDING) for item in re.findall(ITEM, unbracketed))
-        return [item for item in items if item.lower() not in PLACEHOLDERS]
+        return list(self.preprocessor.lists.items(re.sub(BRACKETED, r"\1", wording)))
 
     def _like(self, wording: str) -> str | None:
         close = get_close_matches(wording.lower(), self._offered, n=1)
@@ -126,7 +124,7 @@ class InputReader:
 
     @cached_property
     def extras(self) -> Extras:
-        return Extras(self.columns.extras, self.classifier.tokens.extras)
+        return Extras(self.columns.extras, self.classifier.tokens)
 
     @cached_property
     def questions(self) -> Questions:

@@ -1,6 +1,6 @@
 """The files that a classifier is kept in. docs/model.md describes them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from spkgdiag.common.documents import load_json, save_json
 from spkgdiag.common.files import reading, writing
 from spkgdiag.common.frames import load_frame, save_frame
 from spkgdiag.features.graph_inputs import GraphFeatures
+from spkgdiag.features.numbers import Scale
 from spkgdiag.features.tokens import TokenSpace
 from spkgdiag.graph.patient_index import PatientIndex
 from spkgdiag.graph.settings import SamplingSettings
@@ -32,6 +33,7 @@ PARTS = DESCRIPTION, WEIGHTS, PATIENTS, GRAPH = (
 class _Tokens:
     tokens: list[str]
     idf: list[float]
+    scales: list[Scale] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -47,11 +49,15 @@ def save_classifier(folder: Path, classifier: Classifier) -> None:
     features, stacks, tokens = classifier.features, classifier.ensemble.stacks, classifier.tokens
     arrays = {f"{n}.{name}": a for n, stack in enumerate(stacks) for name, a in stack.items()}
     arrays |= {f"{n}.blend": weights for n, weights in enumerate(classifier.blends)}
-    arrays |= {"whitening": features.whitening}
+    arrays |= {f"{n}.beside": scale for n, scale in enumerate(classifier.beside_scales)}
+    arrays |= {"whitening": features.whitening, "ridge": classifier.ridge}
     with writing(folder / WEIGHTS) as draft:
         draft.write_bytes(safetensors.numpy.save({k: a.copy("C") for k, a in arrays.items()}))
     about = classifier.recipe, classifier.classes, classifier.seeds, len(stacks)
-    save_json(folder / DESCRIPTION, _Description(*about, _Tokens(tokens.tokens, tokens.idf)))
+    save_json(
+        folder / DESCRIPTION,
+        _Description(*about, _Tokens(tokens.tokens, tokens.idf, tokens.scales)),
+    )
     save_frame(folder / PATIENTS, classifier.patients.table)
     graph = {"vectors": features.index.vectors, "neighbours": features.index.neighbours}
     save_arrays(folder / GRAPH, **graph, folds=classifier.folds)
@@ -69,8 +75,9 @@ def load_classifier(
         for n in range(about.stacks)
     ]
     blends = [stack.pop("blend") for stack in stacks if "blend" in stack]
+    scales = [stack.pop("beside") for stack in stacks if "beside" in stack]
     table, recipe = load_frame(folder / PATIENTS), about.recipe
-    tokens = TokenSpace(vocabulary(table["findings"]), about.tokens.tokens, about.tokens.idf)
+    tokens = TokenSpace(vocabulary(table["findings"]), **vars(about.tokens))
     marks, neighbours = tokens.mark(table), graph["neighbours"]
     index = PatientIndex(
         marked(marks, PRESENT), graph["vectors"], sampling, threads, neighbours=neighbours
@@ -78,8 +85,10 @@ def load_classifier(
     return Classifier(
         TrainingPatients(table, marks, about.classes),
         GraphFeatures(tokens, index, marks, whitening, recipe.details),
-        Ensemble(recipe, stacks, layer_of(recipe)),
+        Ensemble(recipe, stacks, len(about.classes), layer_of(recipe)),
         about.seeds,
         blends,
         graph.get("folds", np.zeros(0, np.int64)),  # Format 3 has none, and needs none.
+        arrays.get("ridge", np.zeros(0, np.float32)),
+        scales,
     )

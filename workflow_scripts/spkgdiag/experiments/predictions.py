@@ -1,7 +1,7 @@
 """What training hands to evaluation."""
 
-import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.common.errors import InputError
+from spkgdiag.common.files import reading
 from spkgdiag.methods.base import Context, LeftOutError, Method, classes_of, fit_method
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,12 @@ class Predictions:
     seeds: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
     """There are none if the method was left out."""
     note: NDArray[np.str_] = field(default_factory=lambda: np.array(""))
-    """Says so when the method ran on less than it was given."""
+    """Says so when the method ran on less than it was given, or why it was left out."""
     declined: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
     """The test records to which the saved model, the seeds' ensemble, gives no diagnosis."""
+    among: Floats = field(default_factory=lambda: np.zeros((0, 0, 0)))
+    """[seeds, test records, diseases], from a method that gives the chance of being among them."""
+    diseases: NDArray[np.str_] = field(default_factory=lambda: np.array([], str))
 
 
 def fit_and_predict(
@@ -35,9 +37,7 @@ def fit_and_predict(
     try:
         fitted = fit_method(method, training, context) if context.seeds else None
     except LeftOutError as reason:
-        fitted = None
-        if reason.args:
-            logger.warning("%s", reason)
+        return None, Predictions(note=np.array(str(reason)))
     if not fitted:
         return None, Predictions()
     classes, logs = np.array(classes_of(training["label"])), fitted.predict_log_proba(tested)
@@ -50,7 +50,16 @@ def fit_and_predict(
     if scores.ndim == 2:
         scores = np.broadcast_to(scores, (len(context.seeds), *scores.shape))
     seeds = np.array(context.seeds[: len(scores)])
-    return fitted, Predictions(scores, classes, seeds, np.array(fitted.note))
+    predicted = Predictions(scores, classes, seeds, np.array(fitted.note))
+    if several := fitted.predict_among(tested):
+        predicted = replace(predicted, diseases=np.array(several[0]), among=several[1])
+    return fitted, predicted
+
+
+def why_left_out(predictions: Path) -> str:
+    """Empty if the method ran."""
+    with reading(predictions), np.load(predictions) as arrays:
+        return "" if len(arrays["seeds"]) else str(arrays["note"])
 
 
 def saved_as(seeds: int) -> str:

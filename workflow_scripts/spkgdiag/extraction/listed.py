@@ -1,6 +1,7 @@
 """Listed symptoms, from a table's cells or typed, as findings under the model's own names."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import polars as pl
@@ -9,9 +10,12 @@ from spkgdiag.extraction.denials import Said, read_item
 from spkgdiag.extraction.lexicon import Lexicon, built_in_lexicon, lexicon_with
 from spkgdiag.extraction.rarity import shareable_symptoms
 from spkgdiag.extraction.words import normalise
+from spkgdiag.records.cell_kinds import ITEM, ITEM_PADDING
 from spkgdiag.records.findings import flatten, regroup, vocabulary
+from spkgdiag.records.spelling import PLACEHOLDERS
 
 _READINGS = dict.fromkeys(["symptom", "name", "said"], pl.String)
+_MOST_PARTS = 12
 
 
 class ListReader:
@@ -30,7 +34,24 @@ class ListReader:
     def read_all(self, findings: pl.Series, curated: bool) -> pl.Series:
         if curated:
             return findings
-        return _respelt(findings, {wording: self.read(wording) for wording in vocabulary(findings)})
+        readings = {
+            wording: [said for item in self.items(wording) for said in self.read(item)]
+            for wording in vocabulary(findings)
+        }
+        return _respelt(findings, readings)
+
+    def items(self, wording: str) -> Iterator[str]:
+        """Those of a list. A comma inside one of the model's own names divides nothing."""
+        parts = [wording] if wording in self._names else _parts(wording)
+        while parts:
+            runs = (", ".join(parts[:size]) for size in range(min(len(parts), _MOST_PARTS), 1, -1))
+            item = next((run for run in runs if run.lower() in self._with_commas), parts[0])
+            yield self._with_commas.get(item.lower(), item)
+            del parts[: max(1, len(_parts(item)))]
+
+    @cached_property
+    def _with_commas(self) -> dict[str, str]:
+        return {", ".join(_parts(name)).lower(): name for name in self._names if "," in name}
 
     def _is_symptom(self, wording: str) -> bool:
         return bool(self._lexicon.given_name(wording)) or self._lexicon.knows(wording)
@@ -53,15 +74,26 @@ def listed_names(training: pl.DataFrame, lexicon: Sequence[str]) -> list[str]:
             name in given or (name != whole and name in listed) or built_in_lexicon().knows(name)
         )
 
-    readings = {
-        whole: [
-            (given.get(name, name), status) for name, status in read_item(whole, knowing(whole))
-        ]
-        for whole in wordings
-    }
-    return shareable_symptoms(
-        training.with_columns(_respelt(training["findings"], readings)), lexicon
-    )
+    def read(items: list[str]) -> Said:
+        said = (each for item in items for each in read_item(item, knowing(item)))
+        return [(given.get(name, name), status) for name, status in said]
+
+    def shareable(readings: Mapping[str, Said]) -> list[str]:
+        respelt = training.with_columns(_respelt(training["findings"], readings))
+        return shareable_symptoms(respelt, lexicon)
+
+    whole = {wording: read([wording]) for wording in wordings}
+    if not (divided := {w: read(_parts(w)) for w in wordings if len(_parts(w)) > 1}):
+        return shareable(whole)
+    # Commas divide where the parts are mostly symptoms, and in wordings too rare to be names.
+    are_lists = [all(knowing(w)(name) for name, _ in said) for w, said in divided.items()]
+    names = {*given} if 2 * sum(are_lists) > len(divided) else {*given, *shareable(whole)}
+    return shareable(whole | {w: said for w, said in divided.items() if w not in names})
+
+
+def _parts(wording: str) -> list[str]:
+    parts = (part.strip(ITEM_PADDING) for part in re.findall(ITEM, wording))
+    return [part for part in parts if part.lower() not in PLACEHOLDERS]
 
 
 def _respelt(findings: pl.Series, readings: Mapping[str, Said]) -> pl.Series:

@@ -21,8 +21,9 @@ from spkgdiag.extraction.rarity import shareable_symptoms
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.extraction.verdict.complaints import named_complaints
 from spkgdiag.extraction.verdict.filter import VerdictFilter
-from spkgdiag.records.findings import vocabulary, with_only
-from spkgdiag.records.schema import FINDINGS
+from spkgdiag.records.findings import count_present, vocabulary, with_only
+from spkgdiag.records.history import with_earlier_findings
+from spkgdiag.records.schema import FINDINGS, LABELS
 from spkgdiag.records.sources import existing
 
 logger = logging.getLogger(__name__)
@@ -80,7 +81,8 @@ class Preprocessor:
     ) -> "Preprocessor":
         """With the records' classes and listed symptoms, but no mined phrase."""
         other_names = (name for pair in (aliases or {}).items() for name in (pair[0], *pair[1]))
-        diseases = sorted({*training["label"].drop_nulls(), *other_names})
+        labels = (training[kind].explode().drop_nulls().unique() for kind in LABELS)
+        diseases = sorted({*other_names}.union(*labels))
         listed, complaints = listed_names(training, lexicon), named_complaints(training)
         codes = {name: code_of(name) for name in (*lexicon, *listed)}
         return cls(settings, lexicon, listed, diseases, (), complaints, codes)
@@ -121,24 +123,28 @@ class Preprocessor:
             found = found.list.concat(
                 self.lists.read_all(listed.fill_null([]), records["curated"].any())
             )
-        return cleaned.with_columns(
+        read = cleaned.with_columns(
             found,
             self._wording(cleaned["text"]),
             extractor=pl.when(is_read)
             .then(pl.lit(extractor.title))
             .otherwise(pl.lit("annotations")),
+            unshared=pl.lit(0, pl.Int64),
         )
+        return with_earlier_findings(read)
 
     def shareable(self, training: pl.DataFrame) -> pl.DataFrame:
         """Transformed training records, less what a model must not keep: names in the text, and
-        rare wordings."""
+        rare wordings. `unshared` counts the present symptoms that each record loses."""
         training = training.with_columns(text=self._anonymiser.without_names(training["text"]))
         if training["curated"].all():
             return training
         kept = shareable_symptoms(training, [*self.names, *self.phrases])
         if rare := len(vocabulary(training["findings"])) - len(kept):
             logger.info("for privacy, left out %d rare wordings that no lexicon has", rare)
-        return with_only(training, kept)
+        shared = with_only(training, kept)
+        unshared = count_present(training["findings"]) - count_present(shared["findings"])
+        return with_earlier_findings(shared.with_columns(unshared=unshared))
 
     def with_shareable_training(self, read: pl.DataFrame) -> pl.DataFrame:
         """A whole dataset: its training records made `shareable`, then the others as they are."""

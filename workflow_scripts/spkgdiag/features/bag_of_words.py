@@ -5,7 +5,8 @@ import polars as pl
 import scipy.sparse as sp
 
 from spkgdiag.features.base import Featurizer
-from spkgdiag.features.findings import finding_terms
+from spkgdiag.features.extras import extra_terms, fit_scales
+from spkgdiag.features.findings import finding_terms, has_real_order
 from spkgdiag.features.terms import Terms
 from spkgdiag.features.wording import count_terms
 from spkgdiag.records.findings import vocabulary
@@ -27,18 +28,21 @@ class BagOfWords(Featurizer):
     """
 
     def fit_transform(self, records: pl.DataFrame) -> sp.csr_array:
-        terms = _terms(records)
+        self._scales = fit_scales(records["extras"])
+        terms = self._terms(records, is_training=True)
         uses = terms.uses
         commonest = np.argsort(-uses, kind="stable")[: min(MOST_TERMS, np.count_nonzero(uses))]
         self.numbers = numbered(terms.names[term] for term in commonest)
         return terms.under(self.numbers)
 
     def transform(self, records: pl.DataFrame) -> sp.csr_array:
-        return _terms(records).under(self.numbers)
+        return self._terms(records, is_training=False).under(self.numbers)
 
-
-def _terms(records: pl.DataFrame) -> Terms:
-    listed = records.select(pl.when(pl.col("text").is_null()).then("findings")).to_series()
-    symptoms = vocabulary(listed)
-    findings = finding_terms(mark(listed, numbered(symptoms)), symptoms, details=True)
-    return Terms.joined([count_terms(records["text"]), Terms.of_lists(records["extras"]), findings])
+    def _terms(self, records: pl.DataFrame, is_training: bool) -> Terms:
+        listed = records.select(pl.when(pl.col("text").is_null()).then("findings")).to_series()
+        symptoms, extras = vocabulary(listed), extra_terms(records["extras"], self._scales)
+        marks = mark(listed, numbered(symptoms))
+        order = not is_training or has_real_order(records, marks)
+        findings = finding_terms(marks, symptoms, True, order)
+        counted = Terms(extras.names, extras.counts.ceil())
+        return Terms.joined([count_terms(records["text"]), counted, findings])

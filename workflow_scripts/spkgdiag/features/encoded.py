@@ -1,8 +1,7 @@
 """Records as matrices that are cheap to copy and to change."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
 import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Integers
@@ -30,6 +29,3 @@ class EncodedRecords:
     @property
     def are_training(self) -> bool:
         return bool((self.own != NOBODY).any())
-
-    def without_terms(self) -> "EncodedRecords":
-        return replace(self, terms=sp.csr_array(self.terms.shape, dtype=np.float32))

@@ -19,7 +19,10 @@ CHANNELS = {
     "mentioned": bits.MENTIONED,
     "volunteered": bits.VOLUNTEERED,
     "asked": bits.ASKED,
+    "first": bits.FIRST,
 }
+OUT_OF_ORDER = 0.05
+"""An order is real if so many records go against the commoner order of their first two symptoms."""
 
 
 @dataclass
@@ -46,11 +49,22 @@ class FindingFeatures(Featurizer):
         )
 
 
-def finding_terms(marks: sp.csr_array, symptoms: Sequence[str], details: bool) -> Terms:
-    """Each present symptom; with `details`, also the other statuses and how each came up."""
+def finding_terms(
+    marks: sp.csr_array, symptoms: Sequence[str], details: bool, order: bool = False
+) -> Terms:
+    """Each present symptom; with `details`, also the other statuses and how each came up; and
+    with `order`, the one that came first."""
+    channels = [name for name in CHANNELS if name != "first"] if details else ["present"]
     return Terms.joined(
         [
             Terms([f"{name}:{s}" for s in symptoms], bits.marked(marks, CHANNELS[name]))
-            for name in (CHANNELS if details else ["present"])
+            for name in (*channels, *["first"] * order)
         ]
     )
+
+
+def has_real_order(training: pl.DataFrame, marks: sp.csr_array) -> bool:
+    """Not where it is an annotator's, nor that of an alphabet or of a form's tick boxes."""
+    pairs = bits.marked(marks, bits.FIRST).T @ bits.marked(marks, bits.SECOND)
+    against = pairs.minimum(pairs.T).sum() / 2
+    return not training["curated"].any() and bool(against > OUT_OF_ORDER * pairs.sum())

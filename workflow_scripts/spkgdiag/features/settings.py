@@ -13,3 +13,4 @@ class TokenSettings:
     identity: bool = False
     details: bool = False
     wording: bool = False
+    order: bool = False

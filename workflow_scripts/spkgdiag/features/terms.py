@@ -16,12 +16,12 @@ class Terms(NamedTuple):
     """Records by `names`."""
 
     @classmethod
-    def of_lists(cls, lists: pl.Series, prefix: str = "") -> "Terms":
+    def of_lists(cls, lists: pl.Series) -> "Terms":
         if not lists.list.len().sum():
             return cls([], sp.csr_array((len(lists), 0), dtype=np.float32))
         names, records, numbers = numbered_items(lists)
         counts = count(records, numbers, (len(lists), len(names)))
-        return cls([prefix + name for name in names], counts)
+        return cls(names, counts)
 
     @classmethod
     def joined(cls, parts: Sequence["Terms"]) -> "Terms":

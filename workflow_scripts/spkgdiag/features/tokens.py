@@ -1,6 +1,6 @@
 """Records as weighted tokens: findings, extra inputs and wording."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,12 +11,15 @@ from spkgdiag.common.arrays import Floats, Integers, Mask
 from spkgdiag.common.privacy import MIN_PATIENTS
 from spkgdiag.features.base import Featurizer
 from spkgdiag.features.encoded import EncodedRecords
-from spkgdiag.features.findings import CHANNELS, finding_terms
+from spkgdiag.features.extras import extra_terms, fit_scales, pair_terms
+from spkgdiag.features.findings import CHANNELS, finding_terms, has_real_order
+from spkgdiag.features.numbers import Scale
 from spkgdiag.features.settings import MOST_TOKEN_VECTORS, TokenSettings
 from spkgdiag.features.terms import Terms, count
 from spkgdiag.features.wording import count_terms, patients_words
 from spkgdiag.graph.subgraphs import NOBODY
 from spkgdiag.records.findings import vocabulary
+from spkgdiag.records.history import EARLIER_DIAGNOSES
 from spkgdiag.records.marks import mark, numbered, owners
 
 WORDING_LENGTH = 5.0
@@ -25,6 +28,10 @@ TYPICAL_LENGTH = 2.5
 """Each record's length is pulled halfway to this, on a log scale."""
 MOST_TERMS = 2**16
 """Of the terms of wording and extra inputs, those that the most patients used are kept."""
+MOST_VOTES = 2**23
+"""Each term has a vote for each class, so with many classes fewer are kept."""
+_ALWAYS_KEPT = ("number:", *(f"extra:{kind}" for kind in EARLIER_DIAGNOSES))
+"""They hold nobody's own words."""
 
 _CHANNEL_BITS = np.array(list(CHANNELS.values()), np.uint8)
 
@@ -36,6 +43,7 @@ class TokenSpace:
     symptoms: list[str]
     tokens: list[str]
     idf: list[float]
+    scales: list[Scale] = field(default_factory=list)
 
     @classmethod
     def fit(
@@ -45,19 +53,23 @@ class TokenSpace:
         the same."""
         symptoms, everyone = vocabulary(training["findings"]), np.arange(len(training))
         marks = mark(training["findings"], numbered(symptoms))
-        terms, groups = _terms(training, settings.wording), training["group"].rank("dense")
+        scales, groups = fit_scales(training["extras"]), training["group"].rank("dense")
+        terms = _terms(training, settings.wording, scales)
         visits = count(groups.to_numpy(), everyone, (len(training) + 1, len(training)))
         patients, records = Terms(terms.names, visits @ terms.counts).uses, terms.uses
-        shared = np.flatnonzero(patients >= MIN_PATIENTS)
-        ranked = sorted(shared, key=lambda term: (-patients[term], terms.names[term]))
-        uses = {terms.names[term]: records[term] for term in ranked[:MOST_TERMS]}
+        is_safe = np.array([name.startswith(_ALWAYS_KEPT) for name in terms.names], bool)
+        shared = np.flatnonzero(patients >= np.where(is_safe, 1, MIN_PATIENTS))
+        ranked = sorted(shared, key=lambda t: (not is_safe[t], -patients[t], terms.names[t]))
+        most = min(MOST_TERMS, MOST_VOTES // training["label"].n_unique() + is_safe.sum())
+        uses = {terms.names[term]: records[term] for term in ranked[:most]}
         if settings.identity:
-            found = finding_terms(marks, symptoms, settings.details)
+            order = settings.order and has_real_order(training, marks)
+            found = finding_terms(marks, symptoms, settings.details, order)
             uses |= {name: n for name, n in zip(found.names, found.uses, strict=True) if n}
         by_use = sorted(uses, key=lambda token: (-uses[token], token))
         tokens = sorted(by_use[:MOST_TOKEN_VECTORS]) + sorted(by_use[MOST_TOKEN_VECTORS:])
         idf = 1 + np.log((1 + len(training)) / (1 + np.array([uses[token] for token in tokens])))
-        space = cls(symptoms, tokens, idf.tolist())
+        space = cls(symptoms, tokens, idf.tolist(), scales)
         return space, EncodedRecords(marks, terms.under(space._numbers), everyone)
 
     def encode(self, records: pl.DataFrame, own: Integers | None = None) -> EncodedRecords:
@@ -77,19 +89,35 @@ class TokenSpace:
 
     @cached_property
     def extras(self) -> list[str]:
-        """Each as "column=value"."""
+        """The categories, each as "column=value"."""
         return [token.removeprefix("extra:") for token in self.tokens if token.startswith("extra:")]
+
+    def reads(self, pair: str) -> bool:
+        """Whether it makes anything of this "column=value"."""
+        column, _, cell = pair.partition("=")
+        numbers = (scale.notation.read(cell) for scale in self.scales if scale.column == column)
+        return f"extra:{pair}" in self or next(numbers, None) is not None
 
     @cached_property
     def reads_wording(self) -> bool:
-        return bool(self._is_wording.any())
+        return bool(self.is_wording.any())
 
     def count(self, records: pl.DataFrame) -> sp.csr_array:
         """Records by tokens: how often each has those of wording and extra inputs."""
         worded = self.reads_wording and records["text"].count() > 0
         if not worded and not records["extras"].list.len().sum():
             return sp.csr_array((len(records), len(self.tokens)), dtype=np.float32)
-        return _terms(records, worded).under(self._numbers)
+        return _terms(records, worded, self.scales).under(self._numbers)
+
+    def count_pairs(self, pairs: list[str]) -> sp.csr_array:
+        """The tokens of each "column=value"."""
+        return pair_terms(pairs, self.scales).under(self._numbers)
+
+    def without_wording(self, records: EncodedRecords) -> EncodedRecords:
+        terms = records.terms.copy()
+        terms.data *= ~self.is_wording[terms.indices]
+        terms.eliminate_zeros()
+        return replace(records, terms=terms)
 
     def matrix(self, records: EncodedRecords) -> sp.csr_array:
         """Records by tokens, weighted."""
@@ -104,10 +132,10 @@ class TokenSpace:
         return matrix
 
     def _weigh(self, counts: sp.csr_array) -> sp.csr_array:
-        is_wording = self._is_wording[counts.indices]
+        is_wording = self.is_wording[counts.indices]
         tf_idf = (1 + np.log(counts.data)) * self._idf[counts.indices] * is_wording
         tf_idf *= WORDING_LENGTH / _row_lengths(counts, tf_idf)
-        tf_idf[~is_wording] = 1
+        tf_idf[~is_wording] = counts.data[~is_wording]
         return sp.csr_array((tf_idf, counts.indices, counts.indptr), counts.shape)
 
     @cached_property
@@ -126,7 +154,7 @@ class TokenSpace:
         return np.array(self.idf, np.float32)
 
     @cached_property
-    def _is_wording(self) -> Mask:
+    def is_wording(self) -> Mask:
         return np.array([t.startswith(("word:", "pair:", "piece:")) for t in self.tokens], bool)
 
 
@@ -150,8 +178,8 @@ class TokenFeatures(Featurizer):
         return self.space.matrix(self.space.encode(records))
 
 
-def _terms(records: pl.DataFrame, wording: bool) -> Terms:
-    extras = Terms.of_lists(records["extras"], "extra:")
+def _terms(records: pl.DataFrame, wording: bool, scales: list[Scale]) -> Terms:
+    extras = extra_terms(records["extras"], scales)
     if not wording:
         return extras
     return Terms.joined([extras, count_terms(patients_words(records["text"]))])

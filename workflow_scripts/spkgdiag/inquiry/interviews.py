@@ -30,9 +30,9 @@ class Interviews:
     def __init__(
         self, classifier: Classifier, questions: Questions, policy: Policy, opening: EncodedRecords
     ) -> None:
-        """The `opening` findings are read, but no wording: there is none of the answers."""
+        """Of the `opening`, all is read but its wording: there is none of the answers."""
         self.classifier, self.questions, self._policy = classifier, questions, policy
-        self._opening = opening.without_terms()
+        self._opening = classifier.tokens.without_wording(opening)
         stated = opening.marks[:, questions.symptoms].toarray() > 0
         # What the opening states is already in the record, and needs no reply to add it.
         self.replies = np.where(stated, Response.UNMENTIONED, Response.OPEN).astype(np.int8)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-import scipy.sparse as sp
+import polars as pl
 
-from spkgdiag.common.arrays import Floats
+from spkgdiag.common.arrays import Floats, sample
 from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.inquiry.interviews import NO_QUESTION, Interviews, Policy
 from spkgdiag.inquiry.questions import Questions, Response
@@ -46,18 +46,18 @@ def simulate(
             count = (at_first - (state.replies == Response.OPEN).sum()) / len(records)
             found = (state.replies == Response.YES).sum()
             rows.append((state.beliefs, count, found / hidden if hidden else np.nan))
-    rows.append(
-        (np.exp(classifier.log_proba(records.without_terms())), np.nan, 1.0 if hidden else np.nan)
-    )
+    whole = classifier.log_proba(classifier.tokens.without_wording(records))
+    rows.append((np.exp(whole), np.nan, 1.0 if hidden else np.nan))
     return Outcome(*map(np.array, zip(*rows, strict=True)))
 
 
-def fit_policy(classifier: Classifier, questions: Questions) -> Policy:
+def patients_to_interview(classifier: Classifier, training: pl.DataFrame) -> EncodedRecords:
+    rows = sample(len(training), PATIENTS_TO_FIT_ON, len(classifier.classes) * max(LIMITS) // 2)
+    return classifier.tokens.encode(training[rows].with_columns(text=pl.lit(None, pl.String)), rows)
+
+
+def fit_policy(classifier: Classifier, questions: Questions, records: EncodedRecords) -> Policy:
     """From interviews of training patients, by a `classifier` that has not learnt from them."""
-    marks, tokens = classifier.patients.marks, len(classifier.tokens.tokens)
-    drawn = np.random.default_rng(0).permutation(marks.shape[0])[:PATIENTS_TO_FIT_ON]
-    no_terms = sp.csr_array((len(drawn), tokens), dtype=np.float32)
-    records = EncodedRecords(marks[drawn], no_terms, drawn)
     tireless = Policy([1, 1, 0], sure_enough=2)
     rounds = [each.components for each in _rounds(classifier, questions, tireless, records)]
     labels = np.tile(classifier.patients.labels[records.own], len(rounds[::2]))
@@ -73,7 +73,8 @@ def fit_policy(classifier: Classifier, questions: Questions) -> Policy:
 def opening_of(records: EncodedRecords) -> EncodedRecords:
     """The explicit findings. A record that has no implicit one opens with all of its own."""
     marks = records.marks.copy()
-    volunteered = (marks.data & bits.VOLUNTEERED > 0) * np.uint8(bits.PRESENT | bits.VOLUNTEERED)
+    as_told = marks.data & (bits.FIRST | bits.VOLUNTEERED) | bits.PRESENT
+    volunteered = (marks.data & bits.VOLUNTEERED > 0) * as_told
     marks.data = np.where(marks.data & bits.ASKED, volunteered, marks.data)
     marks.eliminate_zeros()
     return replace(records, marks=marks)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
 import polars as pl
@@ -66,8 +66,8 @@ class LeftOutError(InputError):
 
 class Method(ABC):
     """A row of the tables. `records` are a polars frame with each one's `findings`, the `text`
-    that is left without the verdict, `extras` and the patient's `group`. `targets` number the
-    classes from 0.
+    that is left without the verdict, `extras` and the patient's `group`. `targets` number the main
+    diagnoses from 0, and in training `other_labels` names any further ones.
 
     >>> import numpy as np
     >>> class Uniform(Method):
@@ -87,7 +87,7 @@ class Method(ABC):
 
     def settings(self, recipes: "Recipes") -> TokenSettings:
         """The part of the config that it reads, and whose change reruns it."""
-        return TokenSettings(recipes.tuned.identity, recipes.tuned.details, recipes.tuned.wording)
+        return TokenSettings(*(getattr(recipes.tuned, part.name) for part in fields(TokenSettings)))
 
     @abstractmethod
     def fit(self, records: pl.DataFrame, targets: Integers, context: Context) -> Self: ...
@@ -95,6 +95,11 @@ class Method(ABC):
     @abstractmethod
     def predict_log_proba(self, records: pl.DataFrame) -> Floats:
         """[records, classes], or [seeds, records, classes] where the seed makes a difference."""
+
+    def predict_among(self, records: pl.DataFrame) -> tuple[list[str], Floats] | None:
+        """Diseases, and each one's chance of being among a record's diagnoses, as [seeds, records,
+        diseases]. Without it, a method's likeliest main diagnoses stand in."""
+        return None
 
 
 M = TypeVar("M", bound=Method)

@@ -8,8 +8,10 @@ import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Floats, Integers, Mask, log_softmax
 from spkgdiag.features.encoded import EncodedRecords
+from spkgdiag.features.tokens import TokenSpace
 from spkgdiag.methods.training_patients import TrainingPatients
 from spkgdiag.nn.recipes import Recipe
+from spkgdiag.records.history import EARLIER_DIAGNOSES
 from spkgdiag.records.marks import MENTIONED, PRESENT, marked
 
 BAYES_SMOOTHINGS, TWIN_SMOOTHING = (0.02, 0.5), 0.5
@@ -54,21 +56,49 @@ class Twins:
 
 @dataclass(frozen=True)
 class BaseModels:
-    """Those that a recipe asks for. They are counts, and are made again when first needed."""
+    """Those that a recipe asks for. All but the ridge are made again when first needed."""
 
     recipe: Recipe
     patients: TrainingPatients
+    tokens: TokenSpace
     folds: Integers
+    ridge: Floats
 
     def log_proba(self, records: EncodedRecords) -> list[Floats]:
-        """For each model, [records, classes]. A training record's come from the other folds."""
+        """For each model, [records, classes], up to a constant a record. A training record's come
+        from the other folds."""
         if not self.recipe.blends:
             return []
+        recurring = [(records.terms @ votes).toarray() for votes in self._recurrences]
         if not records.are_training:
-            return list(_log_proba(self._on_all, records.marks))
+            return [*self._of(records, self._on_all, self._mean_ridge), *recurring]
         held = [np.flatnonzero(self.folds[records.own] == f) for f in range(self.recipe.folds)]
-        parts = map(_log_proba, self._without_fold, (records.marks[rows] for rows in held))
-        return list(np.concatenate(list(parts), axis=1)[:, np.argsort(np.concatenate(held))])
+        ridges = self.ridge if self.ridge.size else [self.ridge] * len(held)
+        parts = map(self._of, (records[rows] for rows in held), self._without_fold, ridges)
+        return [
+            *np.concatenate(list(parts), axis=1)[:, np.argsort(np.concatenate(held))],
+            *recurring,
+        ]
+
+    def _of(self, records: EncodedRecords, models: list[Bayes | Twins], ridge: Floats) -> Floats:
+        logs = [model.log_proba(records.marks) for model in models]
+        logs += [(self.tokens.matrix(records) @ ridge)[None]] if ridge.size else []
+        none = np.zeros((0, len(records), len(self.patients.classes)), np.float32)
+        return np.concatenate([none, *logs])
+
+    @cached_property
+    def _mean_ridge(self) -> Floats:
+        return np.asarray(self.ridge.mean(axis=0)) if self.ridge.size else self.ridge
+
+    @cached_property
+    def _recurrences(self) -> list[sp.csr_array]:
+        """Tokens by classes: an earlier diagnosis votes for itself. One weight then says how often
+        diseases come back, which the networks must learn for each disease apart."""
+        classes, votes = self.patients.classes, []
+        for kind in EARLIER_DIAGNOSES:
+            tokens = self.tokens.count_pairs([kind + name for name in classes])
+            votes += [tokens.T.tocsr()] * bool(tokens.nnz)
+        return votes
 
     @cached_property
     def _on_all(self) -> list[Bayes | Twins]:
@@ -88,10 +118,6 @@ def class_counts(symptoms: sp.csr_array, labels: Integers, classes: int) -> Floa
     """[symptoms, classes]: how many records have both."""
     members = np.ones(len(labels)), (np.arange(len(labels)), labels)
     return np.asarray((symptoms.T @ sp.csr_array(members, (len(labels), classes))).toarray())
-
-
-def _log_proba(models: list[Bayes | Twins], marks: sp.csr_array) -> Floats:
-    return np.concatenate([model.log_proba(marks) for model in models])
 
 
 def _digests(marks: sp.csr_array) -> Integers:

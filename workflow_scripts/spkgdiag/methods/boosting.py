@@ -26,6 +26,8 @@ SETTINGS = {
 MOST_ROUNDS, PATIENCE = 400, 8
 MOST_FEATURES = 1200
 """Each tree searches the features, so text's thousands would take minutes a class."""
+MOST_CLASSES = 200
+"""Each round grows a tree for each class."""
 
 
 @register_method
@@ -33,6 +35,10 @@ class Boosting(Method):
     spec = MethodSpec("boosting", "Gradient boosting", is_slow=True)
 
     def fit(self, records: pl.DataFrame, targets: Integers, context: Context) -> Self:
+        if (classes := targets.max() + 1) > MOST_CLASSES:
+            raise LeftOutError(
+                f"Gradient boosting is left out, as {classes:,} classes would take it too long."
+            )
         try:
             import lightgbm
         except (ImportError, OSError) as error:
@@ -45,7 +51,7 @@ class Boosting(Method):
         self._tokens = TokenFeatures(context.settings)
         features = self._tokens.fit_transform(records)
         telling = SelectKBest(chi2, k=min(MOST_FEATURES, features.shape[1])).fit(features, targets)
-        self._columns, settings = telling.get_support(), SETTINGS | {"num_class": targets.max() + 1}
+        self._columns, settings = telling.get_support(), SETTINGS | {"num_class": classes}
         data = lightgbm.Dataset(sp.csr_matrix(features[:, self._columns]), targets, params=settings)
         splits = held_out_splits(records, targets)
         trials = (_trial(settings | trees, data, splits) for trees in TREES)

@@ -2,19 +2,21 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from spkgdiag.common.arrays import Floats, Integers
+from spkgdiag.common.arrays import Floats, Integers, sample, within_cells
 from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.features.tokens import TokenSpace
+from spkgdiag.methods.among import beside, fit_beside
 from spkgdiag.methods.base import Context
 from spkgdiag.methods.base_models import BaseModels
 from spkgdiag.methods.blend import blend, fit_blend, mean_over_seeds
+from spkgdiag.methods.ridge import fit_ridge, is_worth_a_ridge
 from spkgdiag.methods.training_patients import TrainingPatients
-from spkgdiag.nn.ensemble import Ensemble
+from spkgdiag.nn.ensemble import Ensemble, Outputs
 from spkgdiag.nn.recipes import Recipe
 from spkgdiag.records.splits import cross_validation_folds
 
@@ -24,6 +26,16 @@ if TYPE_CHECKING:  # It brings in numba, and the workflow loads this package for
 RECORDS_PER_BLOCK = 4096
 RECORDS_TO_BLEND_ON = 30_000
 STAND_IN_FOLDS = 5
+
+
+class Scores(NamedTuple):
+    logs: Floats
+    """Log-probabilities of being the main diagnosis, with a column a class."""
+    beside: Floats
+    """The chance of being another of the diagnoses, with a column a disease. There is no column
+    where each training visit had one diagnosis."""
+    confidence: Floats
+    """The highest log-probability that the networks give, or where they aren't run, the blend."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,10 @@ class Classifier:
     """With folds, each seed's weights for its networks and then for the base models."""
     folds: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
     """Of the training records. A patient's visits and repeats share one."""
+    ridge: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+    """[folds, tokens, classes], where the recipe and the records call for it."""
+    beside_scales: list[Floats] = field(default_factory=list)
+    """Each seed's slope and offset for its logits of further diagnoses."""
 
     @property
     def classes(self) -> list[str]:
@@ -65,48 +81,71 @@ class Classifier:
         members, seeds = self.features.index.members, list(context.seeds)
         where = context.device, context.threads, self.ensemble.layer, context.checkpoints
         graph = self.features.graph(training, members, folds)
-        ensemble = Ensemble.train(graph, labels, recipe, seeds, *where)
-        trained = replace(self, ensemble=ensemble, seeds=seeds, blends=[])
+        diagnoses = self.patients.diagnoses
+        ensemble = Ensemble.train(graph, labels, recipe, seeds, *where, diagnoses)
+        trained = replace(self, ensemble=ensemble, seeds=seeds, blends=[], beside_scales=[])
         if folds is None:
             return trained
-        rows = np.sort(np.random.default_rng(0).permutation(len(labels))[:RECORDS_TO_BLEND_ON])
+        trained = replace(trained, folds=folds)
+        if recipe.ridge and graph.tokens is not None and is_worth_a_ridge(labels):
+            trained = replace(
+                trained,
+                ridge=fit_ridge(graph.tokens, self.tokens.is_wording, labels, folds, recipe.folds),
+            )
+        rows = np.sort(sample(len(labels), RECORDS_TO_BLEND_ON, len(self.classes)))
         graph = self.features.graph(training[rows], members[rows], folds[rows])
-        others = BaseModels(recipe, self.patients, folds).log_proba(training[rows])
-        held_out = ensemble.predict(graph, context.device)[0]
-        blends = [fit_blend(np.stack([own, *others]), labels[rows]) for own in held_out]
-        return replace(trained, blends=blends, folds=folds)
+        others = trained.base_models.log_proba(training[rows])
+        held_out = ensemble.predict(graph, context.device)
+        blends = [fit_blend(np.stack([own, *others]), labels[rows]) for own in held_out.logs]
+        scales = (
+            [] if diagnoses is None else [fit_beside(z, diagnoses[rows]) for z in held_out.among]
+        )
+        return replace(trained, blends=blends, beside_scales=scales)
 
     def log_proba(self, records: EncodedRecords) -> Floats:
         """[records, classes], of the seeds' ensemble."""
-        return mean_over_seeds(self.log_proba_by_seed(records))
+        return self.scores(records).logs
 
-    def log_proba_by_seed(self, records: EncodedRecords, device: str = "cpu") -> Floats:
-        if len(records) > RECORDS_PER_BLOCK:
-            starts = range(0, len(records), RECORDS_PER_BLOCK)
-            blocks = (records[start : start + RECORDS_PER_BLOCK] for start in starts)
-            return np.concatenate([self.log_proba_by_seed(each, device) for each in blocks], axis=1)
+    def scores(self, records: EncodedRecords) -> Scores:
+        """Of the seeds' ensemble, with a row a record."""
+        logs, *others = self.by_seed(records)
+        return Scores(mean_over_seeds(logs), *(each.mean(axis=0) for each in others))
+
+    def by_seed(self, records: EncodedRecords, device: str = "cpu") -> Scores:
+        """Each part has a first axis of seeds."""
+        if len(records) > (size := within_cells(RECORDS_PER_BLOCK, len(self.classes))):
+            starts = range(0, len(records), size)
+            blocks = [self.by_seed(records[start : start + size], device) for start in starts]
+            return Scores(*(np.concatenate(part, axis=1) for part in zip(*blocks, strict=True)))
         others = self.base_models.log_proba(records)
         if not self.heeds_networks:
-            return np.stack([blend(np.stack(others), weights[1:]) for weights in self.blends])
-        logs = self.run_networks(records, device)[0]
-        if not self.blends:
-            return logs
-        seeds = zip(logs, self.blends, strict=True)
-        return np.stack([blend(np.stack([own, *others]), weights) for own, weights in seeds])
+            logs = np.stack([blend(np.stack(others), weights[1:]) for weights in self.blends])
+            return Scores(logs, logs[..., :0], logs.max(axis=2))
+        logs, _, logits = self.run_networks(records, device)
+        confidence = logs.max(axis=2)
+        if self.blends:
+            seeds = zip(logs, self.blends, strict=True)
+            logs = np.stack([blend(np.stack([own, *others]), weights) for own, weights in seeds])
+        return Scores(logs, beside(logits, self.beside_scales), confidence)
 
-    def run_networks(self, records: EncodedRecords, device: str = "cpu") -> tuple[Floats, Floats]:
-        """Each seed's log-probabilities before the blend, and the first one's patient vectors."""
+    def run_networks(self, records: EncodedRecords, device: str = "cpu") -> Outputs:
+        """Before the blend."""
         folds = self.folds[records.own] if len(self.folds) and records.are_training else None
         return self.ensemble.predict(self.features.graph(records, folds=folds), device)
 
     @property
     def heeds_networks(self) -> bool:
         """False where every seed's blend has found them to add nothing to the base models."""
-        return not self.recipe.blends or any(weights[0] for weights in self.blends)
+        is_alone = self.patients.have_several or not self.recipe.blends
+        return is_alone or any(weights[0] for weights in self.blends)
 
     @cached_property
     def base_models(self) -> BaseModels:
-        return BaseModels(self.recipe, self.patients, self.folds)
+        return BaseModels(self.recipe, self.patients, self.tokens, self.folds, self.ridge)
+
+    @property
+    def held_out_folds(self) -> int:
+        return self.recipe.folds if self.recipe.folds > 1 else STAND_IN_FOLDS
 
     def cross_fitted(self, training: pl.DataFrame) -> "Classifier":
         """One that judges each training record without having learnt from it. A recipe without
@@ -114,7 +153,7 @@ class Classifier:
         if self.recipe.folds > 1:
             return self
         recipe = replace(self.recipe, folds=STAND_IN_FOLDS)
-        stand_in = replace(self, ensemble=Ensemble(recipe, [], self.ensemble.layer))
+        stand_in = replace(self, ensemble=replace(self.ensemble, recipe=recipe, stacks=[]))
         encoded = self.tokens.encode(training, np.arange(len(training)))
         # Unblended, like the networks that it stands in for.
         return replace(stand_in.trained(encoded, Context(self.seeds[:1], recipe)), blends=[])
@@ -125,6 +164,12 @@ class Classifier:
             return [self]
         alone = (replace(self.ensemble, stacks=[stack]) for stack in self.ensemble.stacks)
         return [
-            replace(self, ensemble=own, seeds=[self.seeds[n]], blends=self.blends[n : n + 1])
+            replace(
+                self,
+                ensemble=own,
+                seeds=[self.seeds[n]],
+                blends=self.blends[n : n + 1],
+                beside_scales=self.beside_scales[n : n + 1],
+            )
             for n, own in enumerate(alone)
         ]

@@ -12,6 +12,7 @@ from spkgdiag.features.tokens import TokenSpace
 from spkgdiag.features.whitening import fit_whitening
 from spkgdiag.graph.adjacency import estimate_edges
 from spkgdiag.graph.index import SymptomIndex
+from spkgdiag.methods.among import among
 from spkgdiag.methods.base import Context, Method, MethodSpec
 from spkgdiag.methods.classifier import Classifier
 from spkgdiag.methods.training_patients import TrainingPatients
@@ -62,17 +63,27 @@ class SPKGDiag(Method):
         if kind := ALTERNATIVES.get(self.graph):
             index = kind(index.symptoms, index.vectors, index.sampling)
         whitening = fit_whitening(index.vectors, recipe.whitened)
+        patients = TrainingPatients.of(records, encoded.marks, recipe.other_labels)
+        classes = len(patients.classes)
+        findings = math.inf if tokens.reads_wording else encoded.marks.nnz / len(records)
         self.classifier = Classifier(
-            TrainingPatients.of(records, encoded.marks),
+            patients,
             GraphFeatures(tokens, index, encoded.marks, whitening, recipe.details),
-            Ensemble(recipe, [], layer_of(recipe)),
+            Ensemble(recipe.adapted(classes, findings), [], classes, layer_of(recipe)),
         ).trained(encoded, context)
         self._device = context.device
         return self
 
     def predict_log_proba(self, records: pl.DataFrame) -> Floats:
         encoded = self.classifier.tokens.encode(records)
-        return self.classifier.log_proba_by_seed(encoded, self._device)
+        return self.classifier.by_seed(encoded, self._device).logs
+
+    def predict_among(self, records: pl.DataFrame) -> tuple[list[str], Floats] | None:
+        classifier = self.classifier
+        if not classifier.patients.have_several:
+            return None
+        logs, beside, _ = classifier.by_seed(classifier.tokens.encode(records), self._device)
+        return classifier.patients.diseases, among(np.exp(logs), beside)
 
     def _within_limits(
         self, records: pl.DataFrame, context: Context, is_pyg: bool

@@ -8,8 +8,10 @@ import polars as pl
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.common.progress import progress
+from spkgdiag.features.extras import extra_terms, fit_scales
 from spkgdiag.features.wording import split_words
 from spkgdiag.methods.base import TEXT_OR_FINDINGS, Context, Method, MethodSpec, register_method
+from spkgdiag.records.schema import NAMES
 from spkgdiag.records.splits import cross_validation_folds
 
 LONGEST, HELD_OUT_FOLDS = 256, 10
@@ -24,6 +26,7 @@ class Rival(Method):
     def fit(self, records: pl.DataFrame, targets: Integers, context: Context) -> Self:
         from spkgdiag.nn.rival_training import train_rival
 
+        self._scales = fit_scales(records["extras"])
         known = self._sequences(records).explode().drop_nulls().unique().sort()
         self._numbers = {token: number for number, token in enumerate(known, start=OPENING + 1)}
         given, groups = (self._numbered(records), targets), records["group"].to_numpy()
@@ -47,7 +50,10 @@ class Rival(Method):
         )
         if self.spec.reads == TEXT_OR_FINDINGS:
             content = split_words(records["text"]).fill_null(content)
-        return records["extras"].fill_null([]).list.concat(content)
+        names, counts = extra_terms(records["extras"], self._scales)
+        rows = np.split(counts.indices, counts.indptr[1:-1])
+        extras = [sorted(names[term] for term in row) for row in rows]
+        return pl.Series(extras, dtype=NAMES).list.concat(content)
 
     def _numbered(self, records: pl.DataFrame) -> list[list[int]]:
         known = (

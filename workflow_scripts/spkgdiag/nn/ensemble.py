@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.graph.patient_graph import PatientGraph
@@ -14,11 +14,21 @@ if TYPE_CHECKING:
     from spkgdiag.nn.network import Network
 
 
+class Outputs(NamedTuple):
+    logs: Floats
+    """Log-probabilities [seeds, centres, classes]."""
+    vectors: Floats
+    """The first network's, [centres, width]."""
+    among: Floats
+    """Logits [seeds, centres, diseases]. There is no disease where each visit had one diagnosis."""
+
+
 @dataclass(frozen=True)
 class Ensemble:
     recipe: Recipe
     stacks: list[dict[str, Floats]]
     """Each holds a network for each of a few seeds or, with folds, for each fold of one seed."""
+    classes: int
     layer: Layer | None = None
     """In place of the paper's."""
     _networks: dict[str, list["Network"]] = field(default_factory=dict, init=False, compare=False)
@@ -35,19 +45,21 @@ class Ensemble:
         workers: int = 1,
         layer: Layer | None = None,
         checkpoints: Checkpoints | None = None,
+        diagnoses: Integers | None = None,
     ) -> "Ensemble":
-        """`labels` are the centres'."""
+        """`labels` are the centres' main diagnoses, and a row of `diagnoses` has all of them."""
         from spkgdiag.nn.fitting import inputs_for, train_stacks
 
         inputs = inputs_for(graph, recipe, layer, device)
-        return cls(recipe, train_stacks(inputs, labels, recipe, seeds, workers, checkpoints), layer)
+        stacks = train_stacks(inputs, labels, recipe, seeds, workers, checkpoints, diagnoses)
+        return cls(recipe, stacks, int(labels.max()) + 1, layer)
 
-    def predict(self, graph: PatientGraph, device: str) -> tuple[Floats, Floats]:
-        """Log-probabilities [seeds, centres, classes], and the first network's patient vectors
-        [centres, width]."""
+    def predict(self, graph: PatientGraph, device: str) -> Outputs:
         from spkgdiag.nn.fitting import apply, inputs_for, restore
 
         inputs = inputs_for(graph, self.recipe, self.layer, device)
         if device not in self._networks:
-            self._networks[device] = [restore(stack, inputs, self.recipe) for stack in self.stacks]
+            self._networks[device] = [
+                restore(stack, inputs, self.recipe, self.classes) for stack in self.stacks
+            ]
         return apply(self._networks[device], inputs, self.recipe.folds > 1)

@@ -11,6 +11,7 @@ from torch import Generator, Tensor
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.graph.patient_graph import PatientGraph
 from spkgdiag.nn.checkpoints import Checkpoints
+from spkgdiag.nn.ensemble import Outputs
 from spkgdiag.nn.inputs import GatheredInputs, Inputs
 from spkgdiag.nn.layer import Layer
 from spkgdiag.nn.network import Batch, Network
@@ -42,6 +43,7 @@ def train_stacks(
     seeds: Sequence[int],
     workers: int,
     checkpoints: Checkpoints | None,
+    diagnoses: Integers | None = None,
 ) -> list[Weights]:
     """Which seeds share a stack doesn't depend on `workers`, as it changes the order of sums."""
     size, workers = (SEEDS_PER_CORE, workers) if inputs.device == "cpu" else (len(seeds), 1)
@@ -52,13 +54,16 @@ def train_stacks(
     ):
         size = 1  # Each seed's batch has its own number of nodes or tokens.
     stacks = [each.tolist() for each in np.array_split(seeds, math.ceil(len(seeds) / size))]
-    train = partial(_train_stack, inputs, labels, recipe, checkpoints)
+    train = partial(_train_stack, inputs, labels, diagnoses, recipe, checkpoints)
     return map_on_one_thread_each(train, stacks, workers)
 
 
-def restore(weights: Weights, inputs: Inputs, recipe: Recipe) -> Network:
-    stacked, _, classes = weights["output"].shape
-    network = Network([NO_DRAWS] * stacked, inputs.graph, classes, recipe, inputs.layer_type)
+def restore(weights: Weights, inputs: Inputs, recipe: Recipe, classes: int) -> Network:
+    stacked, _, columns = weights["output"].shape
+    diseases = (columns - 1) * ("among_bias" in weights)
+    network = Network(
+        [NO_DRAWS] * stacked, inputs.graph, classes, recipe, inputs.layer_type, diseases
+    )
     network.load_state_dict({k: torch.tensor(a) for k, a in weights.items()})
     return network.to(inputs.device).eval()
 
@@ -66,6 +71,7 @@ def restore(weights: Weights, inputs: Inputs, recipe: Recipe) -> Network:
 def _train_stack(
     inputs: Inputs,
     labels: Integers,
+    diagnoses: Integers | None,
     recipe: Recipe,
     checkpoints: Checkpoints | None,
     seeds: list[int],
@@ -75,19 +81,20 @@ def _train_stack(
     if graph.folds is not None:
         taught = np.where(graph.folds == np.arange(recipe.folds)[:, None], UNLABELLED, labels)
     examples = torch.tensor(np.vstack([np.arange(len(labels)), taught]), device=device)
+    among = None if diagnoses is None else torch.tensor(diagnoses, device=device)
+    diseases = 0 if diagnoses is None else int(diagnoses.max()) + 1
     with torch.random.fork_rng(devices=[]):  # PyG's layers draw from the global generator.
         torch.default_generator.manual_seed(seeds[0])
-        network = Network(generators * recipe.folds, graph, classes, recipe, inputs.layer_type)
-        Trainer(network.to(device), recipe, generators).fit(inputs, examples, checkpoints)
+        network = Network(
+            generators * recipe.folds, graph, classes, recipe, inputs.layer_type, diseases
+        )
+        Trainer(network.to(device), recipe, generators).fit(inputs, examples, checkpoints, among)
     return {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
 
 
 @torch.inference_mode()
-def apply(networks: Sequence[Network], inputs: Inputs, folded: bool) -> tuple[Floats, Floats]:
-    """Log-probabilities [seeds, centres, classes], and the first network's patient vectors.
-
-    Where a stack is `folded` its networks are averaged, unless a centre has a fold of its own.
-    """
+def apply(networks: Sequence[Network], inputs: Inputs, folded: bool) -> Outputs:
+    """A `folded` stack's networks are averaged, unless a centre has a fold of its own."""
     folds, logs, vectors = inputs.graph.folds, [], []
     centres = torch.arange(inputs.graph.members.shape[0], device=inputs.device)
     steps = centres[None].split(PREDICTION_BATCH, dim=1)
@@ -100,9 +107,13 @@ def apply(networks: Sequence[Network], inputs: Inputs, folded: bool) -> tuple[Fl
             each = tuple(stack.mean(dim=0, keepdim=True) for stack in each)
         logs.append(torch.cat(each))
         vectors.append(patients[0][0].clone())
-    return torch.cat(logs, dim=1).cpu().numpy(), torch.cat(vectors).cpu().numpy()
+    both, classes = torch.cat(logs, dim=1).cpu().numpy(), networks[0].classes
+    return Outputs(both[..., :classes], torch.cat(vectors).cpu().numpy(), both[..., classes:])
 
 
 def _forward(network: Network, batch: Batch) -> tuple[Tensor, Tensor]:
+    """The patients' vectors, and their log-probabilities followed by any logits of being among."""
     patients = network.layer_outputs(batch)[-1]
-    return patients, network.classify(patients, batch).log_softmax(dim=2)
+    z = network.classify(patients, batch)
+    logs = network.main_logits(z).log_softmax(dim=2)
+    return patients, torch.cat([logs, network.among_logits(z)], dim=2) if network.diseases else logs

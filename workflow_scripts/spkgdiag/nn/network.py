@@ -1,5 +1,6 @@
 """The whole network: a projection, message-passing layers and the classifier."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from spkgdiag.nn.stacked import StackedBatchNorm, uniform_weights
 
 Dropout = Callable[[Tensor], Tensor]
 LayerType = Callable[[Sequence[Generator], int], nn.Module]
+BIAS_PACE = 5
+"""Some diseases are far more often a side diagnosis than others, so this bias must learn faster."""
 
 
 class Batch(NamedTuple):
@@ -43,6 +46,9 @@ class Network(nn.Module):
     """z = ReLU(Dropout(BatchNorm(h W1))) W2, where h is a layer's normalised output.
 
     Where the graph has tokens, each adds a vector to its patient's x_i, and a vote to z.
+
+    Where visits have several diagnoses, z has a column for each of `diseases` and one for how many
+    there are. Their sum, with a bias, is the logit of that disease being among them.
     """
 
     def __init__(
@@ -52,9 +58,16 @@ class Network(nn.Module):
         classes: int,
         recipe: Recipe,
         layer_type: LayerType,
+        diseases: int = 0,
     ) -> None:
         super().__init__()
+        self.classes, self.diseases, columns = (
+            classes,
+            diseases,
+            diseases + 1 if diseases else classes,
+        )
         seeds, width, depth = len(generators), recipe.width, range(recipe.layers)
+        self.vote_pace = recipe.vote_pace
         features = graph.centres.vectors.shape[1]
         tokens = 0 if graph.tokens is None else graph.tokens.shape[1]
         fan_in = max(1, features + min(tokens, MOST_TOKEN_VECTORS))
@@ -63,12 +76,14 @@ class Network(nn.Module):
         self.norms = nn.ModuleList(StackedBatchNorm(seeds, width) for _ in depth)
         self.hidden = uniform_weights(generators, width, width, width)
         self.hidden_norm = StackedBatchNorm(seeds, width)
-        self.output = uniform_weights(generators, width, width, classes)
-        self.output_bias = uniform_weights(generators, width, 1, classes)
+        self.output = uniform_weights(generators, width, width, columns)
+        self.output_bias = uniform_weights(generators, width, 1, columns)
+        if diseases:
+            self.among_bias = nn.Parameter(torch.zeros(seeds, 1, diseases))
         if tokens:
             vectors = uniform_weights(generators, fan_in, min(tokens, MOST_TOKEN_VECTORS), width)
             self.token_vectors = nn.Parameter(vectors.detach().transpose(0, 1).contiguous())
-            self.token_votes = nn.Parameter(torch.zeros(tokens, seeds, classes))
+            self.token_votes = nn.Parameter(torch.zeros(tokens, seeds, columns))
 
     def layer_outputs(self, batch: Batch, dropout: Dropout = no_dropout) -> list[Tensor]:
         """The centre patients' vectors after each layer, each [seeds, centres, width]."""
@@ -85,10 +100,19 @@ class Network(nn.Module):
         return outputs
 
     def forward(self, batch: Batch, dropout: Dropout = no_dropout, layer: int = -1) -> Tensor:
-        """Logits [seeds, centres, classes] from one layer's output, by default the last."""
+        """z [seeds, centres, columns] from one layer's output, by default the last."""
         return self.classify(self.layer_outputs(batch, dropout)[layer], batch, dropout)
 
     def classify(self, patients: Tensor, batch: Batch, dropout: Dropout = no_dropout) -> Tensor:
         hidden = dropout(self.hidden_norm(torch.bmm(patients, self.hidden))).relu()
         logits = torch.baddbmm(self.output_bias, hidden, self.output)
-        return logits + batch.tokens.sum(self.token_votes) if batch.tokens else logits
+        if not batch.tokens:
+            return logits
+        return logits.add(batch.tokens.sum(self.token_votes), alpha=self.vote_pace)
+
+    def main_logits(self, z: Tensor) -> Tensor:
+        return z[..., : self.classes] if self.diseases else z
+
+    def among_logits(self, z: Tensor) -> Tensor:
+        bias = BIAS_PACE * self.among_bias - math.log(self.diseases)
+        return z[..., :-1] + (z[..., -1:] + bias)

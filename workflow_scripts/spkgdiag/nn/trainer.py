@@ -32,8 +32,15 @@ class Trainer:
         self._input_dropout = StackedDropout(generators, recipe.input_dropout)
         self._epochs_done = 0
 
-    def fit(self, inputs: Inputs, examples: Tensor, checkpoints: Checkpoints | None = None) -> None:
-        """`examples` has a row of centres' numbers, then one of labels for each fold."""
+    def fit(
+        self,
+        inputs: Inputs,
+        examples: Tensor,
+        checkpoints: Checkpoints | None = None,
+        diagnoses: Tensor | None = None,
+    ) -> None:
+        """`examples` has a row of centres' numbers, then one of labels for each fold. `diagnoses`
+        has a row of all of each centre's, filled up with repeats."""
         recipe, seeds = self.recipe, [each.initial_seed() for each in self.generators]
         if checkpoints and (state := checkpoints.load(seeds)):
             self._restore({name: torch.from_numpy(array) for name, array in state.items()})
@@ -45,17 +52,21 @@ class Trainer:
             rate = cosine_annealing(recipe.learning_rate, epoch, recipe.epochs)
             steps = list(shuffled_batches(examples, size, self.generators))
             batches = inputs.batches([centres for centres, *_ in steps])
-            for batch, (_, *targets) in zip(batches, steps, strict=True):
-                self.step(batch, torch.cat(targets), rate)
+            for batch, (centres, *targets) in zip(batches, steps, strict=True):
+                among = None if diagnoses is None else diagnoses[centres]
+                self.step(batch, torch.cat(targets), rate, among)
             self._epochs_done = epoch + 1
             if checkpoints and checkpoints.is_due(finished=self._epochs_done == recipe.epochs):
                 checkpoints.save(seeds, {k: t.cpu().numpy() for k, t in self._state().items()})
 
-    def step(self, batch: Batch, labels: Tensor, rate: float) -> None:
+    def step(self, batch: Batch, labels: Tensor, rate: float, among: Tensor | None = None) -> None:
         if self.recipe.input_dropout:
             batch = batch.with_dropout(self._input_dropout)
-        logits = self.network(batch, self._dropout if self.recipe.dropout else no_dropout)
-        self._optimiser.descend(loss(logits, labels), rate)
+        z = self.network(batch, self._dropout if self.recipe.dropout else no_dropout)
+        total = loss(self.network.main_logits(z), labels)
+        if among is not None:
+            total = total + among_loss(self.network.among_logits(z), among, labels != UNLABELLED)
+        self._optimiser.descend(total, rate)
 
     def _learnt(self) -> list[Tensor]:
         return [*self.network.state_dict().values(), *self._optimiser.state]
@@ -84,6 +95,13 @@ def loss(logits: Tensor, labels: Tensor) -> Tensor:
     """The sum of the networks' mean cross-entropies, so that each gets its own gradient."""
     total = functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="sum")
     return total / labels.shape[1]
+
+
+def among_loss(logits: Tensor, diagnoses: Tensor, taught: Tensor) -> Tensor:
+    """Likewise, of a yes or no for each disease."""
+    truth = logits.new_zeros(*diagnoses.shape[:2], logits.shape[2]).scatter_(2, diagnoses, 1)
+    given = logits, truth.expand_as(logits), taught[..., None].to(logits.dtype)
+    return functional.binary_cross_entropy_with_logits(*given, reduction="sum") / taught.shape[1]
 
 
 def shuffled_batches(

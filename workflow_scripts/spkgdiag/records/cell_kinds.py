@@ -8,6 +8,8 @@ from spkgdiag.records.spelling import PLACEHOLDERS, fold
 
 ITEM = r"(?:[(（][^()（）]*[)）]|[^,;|\n，；、])+"
 """One symptom of a list. Commas in brackets don't end it."""
+ITEM_OF_SLOT = r"(?:[(（][^()（）]*[)）]|[^;|\n，；、])+"
+"""A slot may hold one name such as "Earache, pain". Its commas wait until the names are known."""
 BRACKETED = r"(?s)^[\[{](.*)[\]}]$"
 ITEM_PADDING = " \t'\"‘’“”.。•\xa0"
 NESTED = r'^(\[\s*(["{\]]|null)|\{\s*["}])'

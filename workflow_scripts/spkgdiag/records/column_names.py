@@ -12,7 +12,8 @@ def _names(listed: str) -> tuple[str, ...]:
 
 USUAL_NAMES = {
     "label": _names(
-        "label, labels, diagnosis, final diagnosis, primary diagnosis, diagnosis code, dx, disease,"
+        "label, labels, diagnosis, diagnoses, final diagnosis, primary diagnosis, main diagnosis,"
+        "principal diagnosis, diagnosis code, dx, disease,"
         "diseases, disease name, disease tag, prognosis, condition, class, target, icd, icd10,"
         "icd code, icd10 code, 诊断, 疾病, 标签, chẩn đoán, bệnh"
     ),
@@ -21,7 +22,11 @@ USUAL_NAMES = {
         "complaints, chief complaint, presenting complaint, 主诉, 对话, 文本, hội thoại, nội dung"
     ),
     "symptoms": _names("findings, symptoms, symptom, symptom list, 症状, triệu chứng"),
-    "id": _names("id, record id, case id, visit id, encounter id, dialogue id, 编号"),
+    "id": _names(
+        "id, record id, case id, visit id, encounter id, dialogue id, 编号, stay id,"
+        " admission id, hadm id"
+    ),
+    "rank": _names("rank, diagnosis rank, diagnosis number, seq, seq num, sequence, priority"),
     "patient": _names(
         "patient, patient id, patient no, patient number, subject id, mrn, 患者编号, 病历号,"
         "mã bệnh nhân, pt id, person id, participant id, medical record number, hospital number,"
@@ -44,10 +49,12 @@ CHECKBOX = re.compile(r"(?P<field>.+?)(?: \(choice=(?P<label>.+)\)|___(?P<code>.
 """How REDCap names the column of one choice, with labels or raw."""
 NOT_SYMPTOMS = _names("sex, gender, male, female, age, index, split, fold, 性别, giới tính")
 SLOT = re.compile(r"(symptoms?|sx|症状|triệuchứng)#?\d+")
+LABEL_SLOT = re.compile(r"(diagnosis|diag|dx|icd(9|10)?(code)?|disease|诊断|chẩnđoán)#?\d+")
+OTHER_LABELS = re.compile(r"(secondary|other|additional)(diagnos[ie]s|dx)#?\d*|(其他|次要)诊断\d*")
 
 
 def heading_keys(settings: DatasetSettings) -> set[str]:
     """Names that tell a header from a title above it."""
-    named = [settings.label, settings.text, settings.id, settings.patient, settings.date]
+    named = [*settings.labels, settings.text, settings.id, settings.patient, settings.date]
     given = filter(None, [*named, *settings.symptoms, *settings.extras])
     return {*map(name_key, given), *(name for names in USUAL_NAMES.values() for name in names)}

@@ -1,42 +1,54 @@
 """From a table and its layout to records, not yet grouped or split."""
 
 import json
+from itertools import groupby
 
 import polars as pl
 
-from spkgdiag.records.cell_kinds import NESTED
 from spkgdiag.records.dates import read_dates
+from spkgdiag.records.diagnoses import read_diagnoses
 from spkgdiag.records.groups import patient_keys
 from spkgdiag.records.layout import Layout, unused
+from spkgdiag.records.limits import refuse_oversized
 from spkgdiag.records.spelling import PLACEHOLDERS, extra_inputs, fold
 from spkgdiag.records.subtitles import MALFORMED, is_subtitles, segment_turns, subtitle_turns
 from spkgdiag.records.symptom_cells import read_findings
 from spkgdiag.records.table import Column, Table
 
 
-def read_contents(table: Table, layout: Layout, date_format: str | None) -> pl.DataFrame:
-    labels = _single(table, layout.label)
-    if len(nested := labels.str.contains(NESTED).arg_true()):
-        raise table.fault(nested[0], "the label is a list or an object. Give one diagnosis.")
+def read_contents(
+    table: Table, layout: Layout, date_format: str | None, drops_unlabelled: bool
+) -> pl.DataFrame:
+    diagnoses = read_labels(table, layout.label)
     particulars = _particulars(table, layout)
-    if layout.label and labels.has_nulls():
+    if drops_unlabelled and diagnoses.has_nulls():
         # A row of totals or a footnote is dropped, so it need not make sense.
-        layout = Layout(**{part: _where(labels, columns) for part, columns in vars(layout).items()})
+        layout = Layout(
+            **{part: _where(diagnoses, columns) for part, columns in vars(layout).items()}
+        )
     ids = _single(table, layout.id)
     if len(lists := ids.str.contains(r'^\[".*\]$').arg_true()):
         raise table.fault(lists[0], "the id is a list. Give every column as many values.")
-    return pl.select(
+    records = pl.select(
         row=table.rows.cast(pl.Int64),
         id=ids.fill_null(table.rows.cast(pl.String)),
         patient=_single(table, layout.patient),
         person=_person(layout.person),
         particulars=particulars,
-        label=labels,
+        diagnoses=diagnoses,
+        rank=_single(table, layout.rank).cast(pl.Float64, strict=False),
         date=read_dates(table, _single(table, layout.date), date_format),
         text=_text(table, layout.text),
         findings=read_findings(table, layout),
         extras=_extras(layout.extras),
     ).with_columns(file=pl.lit(str(table.path)), curated=False)
+    refuse_oversized(records, lambda record: f"{table.path}, row {table.rows[record]}")
+    return records
+
+
+def read_labels(table: Table, columns: list[Column]) -> pl.Series:
+    names = groupby(columns, lambda column: column.key)
+    return read_diagnoses(table, [_single(table, list(alike)) for _, alike in names])
 
 
 def _where(labels: pl.Series, columns: list[Column]) -> list[Column]:

@@ -1,18 +1,21 @@
 """Simulated English consultations, for trying the pipeline.
 
-The diseases' probabilities in `example_symptoms.tsv` are invented, and say nothing about medicine.
+The figures in the tables beside this file are invented, and say nothing about medicine.
 """
 
 import csv
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from pathlib import Path
 from random import Random
 
 from spkgdiag.common.files import writing
 
-REPEAT_VISITS = 0.1
+RETURN_VISITS = 0.35
+FIRST_DAY = date(2024, 1, 1)
+MEASURED = 0.6
 CHILDREN = 0.3
 DOUBT = 0.06
 ASIDES = 0.25
@@ -27,25 +30,47 @@ def write_example(path: Path, records: int = 400, seed: int = 0) -> None:
         draft.write_text("".join(lines), encoding="utf-8")
 
 
-def _records(count: int, rng: Random) -> Iterator[dict[str, str | bool]]:
+def _records(count: int, rng: Random) -> Iterator[dict[str, object]]:
     symptoms, diseases = _table("example_symptoms.tsv"), _table("example_diseases.tsv")
     lines = {row["use"]: row["wordings"] for row in _table("example_lines.tsv")}
-    is_child: list[bool] = []
-    for number in range(count):
-        if is_child and rng.random() < REPEAT_VISITS:
-            patient = rng.randrange(len(is_child))
+    patient = None
+    for number in range(1, count + 1):
+        if patient and rng.random() < RETURN_VISITS:
+            patient = patient.returning(rng, diseases)
         else:
-            patient = len(is_child)
-            is_child.append(rng.random() < CHILDREN)
-        disease = rng.choice(diseases)
-        turns = _Consultation(rng, lines, is_child[patient]).turns(disease, symptoms)
+            age = rng.randint(1, 12) if rng.random() < CHILDREN else rng.randint(16, 88)
+            day = FIRST_DAY + timedelta(rng.randrange(365))
+            patient = _Patient(f"patient-{number:04}", age, day, rng.choice(diseases))
+        turns = _Consultation(rng, lines, patient.age <= 12).turns(patient.disease, symptoms)
         yield {
-            "id": f"visit-{number + 1:04}",
-            "patient": f"patient-{patient + 1:04}",
-            "label": disease["label"],
+            "id": f"visit-{number:04}",
+            "patient": patient.id,
+            "date": patient.day.isoformat(),
+            "label": patient.disease["label"],
+            "age": patient.age,
+            **patient.vital_signs(rng),
             "text": "\n".join(turns),
             "simulated": True,
         }
+
+
+@dataclass(frozen=True)
+class _Patient:
+    id: str
+    age: int
+    day: date
+    disease: Row
+
+    def returning(self, rng: Random, diseases: list[Row]) -> "_Patient":
+        recurs = rng.random() < float(self.disease["recurs"])
+        disease = self.disease if recurs else rng.choice(diseases)
+        return replace(self, day=self.day + timedelta(rng.randint(7, 120)), disease=disease)
+
+    def vital_signs(self, rng: Random) -> dict[str, int | None]:
+        pulse = rng.gauss(float(self.disease["pulse"]) + 15 * (self.age <= 12), 9)
+        saturation = min(rng.gauss(float(self.disease["saturation"]), 1.6), 100)
+        signs = {"pulse": round(pulse), "saturation": round(saturation)}
+        return {name: value if rng.random() < MEASURED else None for name, value in signs.items()}
 
 
 @dataclass(frozen=True)

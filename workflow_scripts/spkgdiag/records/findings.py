@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
+from spkgdiag.common.arrays import Integers
 from spkgdiag.records.schema import FINDINGS, SOURCES, Source, Status, finding
 
 
@@ -27,6 +28,12 @@ def regroup(stated: pl.DataFrame, records: int) -> pl.Series:
 def last_words(stated: pl.DataFrame) -> pl.DataFrame:
     """Of flattened findings, each record's last on each symptom, which is the one that counts."""
     return stated.unique(["record", "symptom"], keep="last", maintain_order=True)
+
+
+def count_present(findings: pl.Series) -> Integers:
+    """Each record's distinct present symptoms."""
+    present = last_words(flatten(findings)).filter(status="present")
+    return np.bincount(present["record"].to_numpy(), minlength=len(findings))
 
 
 def vocabulary(findings: pl.Series) -> list[str]:

@@ -1,7 +1,7 @@
 """Texts, symptom lists and data frames from Python, read just as a file's table is."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,13 +10,16 @@ import numpy as np
 import polars as pl
 
 from spkgdiag.common.errors import InputError
+from spkgdiag.records.diagnoses import with_labels
 from spkgdiag.records.groups import find_groups
+from spkgdiag.records.history import with_earlier_diagnoses
 from spkgdiag.records.layout import find_layout
 from spkgdiag.records.limits import refuse_many_classes
-from spkgdiag.records.schema import RECORD
+from spkgdiag.records.new_files import unlabelled_records
+from spkgdiag.records.schema import as_records
 from spkgdiag.records.settings import Columns, DatasetSettings
 from spkgdiag.records.table import Table, tidy_table
-from spkgdiag.records.user_files import labelled_records, unlabelled_records
+from spkgdiag.records.user_files import labelled_records
 
 LABEL = "the labels in y"
 PLAIN = Columns(text="text", symptoms=("symptoms",))
@@ -24,17 +27,28 @@ PLAIN = Columns(text="text", symptoms=("symptoms",))
 KINDS = "X must be a list of texts, a list of symptom lists, or a data frame."
 
 
-def labels_of(y: Any) -> tuple[list[str | None], dict[str, Any]]:
-    """Each as text, and the label that each text stands for."""
+def labels_of(y: Any) -> tuple[list[list[str]], dict[str, Any]]:
+    """Each record's diagnoses as text, the main one first, and the label that each stands for."""
     given = np.asarray(y, object)
-    if given.shape[1:] not in ((), (1,)) or not given.ndim or any(map(_is_list, given.flat)):
-        raise InputError("y must have one diagnosis for each record.")
-    texts = [(_cell(label) or "").strip() or None for label in given.flat]
-    return texts, {text: label for text, label in zip(texts, given.flat, strict=True) if text}
+    if given.ndim not in (1, 2):
+        raise InputError("y must have a diagnosis, or a list of them, for each record.")
+    rows = [list(row) if _is_list(row) else [row] for row in given]
+    if given.shape[1:] > (1,) and {_cell(cell) for cell in given.flat} <= {
+        "0",
+        "1",
+        "True",
+        "False",
+    }:
+        raise InputError(
+            "y has a column a class. Give each record's diagnoses, the main one first."
+        )
+    named = [{(_cell(label) or "").strip(): label for label in row} for row in rows]
+    texts = [[text for text in row if text] if next(iter(row), "") else [] for row in named]
+    return texts, {text: label for row in named for text, label in row.items()}
 
 
 def training_records(
-    given: Any, labels: list[str | None], settings: DatasetSettings
+    given: Any, labels: list[list[str]], settings: DatasetSettings
 ) -> tuple[pl.DataFrame, Columns]:
     """Those that have a label and an input, and the columns of a frame that they were read from."""
     table, settings = _table(given, labels), replace(settings, label=LABEL)
@@ -42,26 +56,30 @@ def training_records(
         settings = replace(settings, text=PLAIN.text, symptoms=PLAIN.symptoms)
     layout = find_layout(table, settings, labelled=True)
     records = labelled_records(table, layout, settings).reported().records
-    refuse_many_classes(Path("y"), classes := records["label"].n_unique())
-    if classes < 2:
+    uses = records.select("diagnoses").with_row_index("record").explode("diagnoses")
+    records = with_earlier_diagnoses(with_labels(records, *uses))
+    refuse_many_classes(Path("y"), records)
+    if records["label"].n_unique() < 2:
         raise InputError("y has only one class. Add records of another diagnosis.")
     records = records.with_columns(find_groups(records), training=True)
     text, symptoms, extras = (
         tuple(dict.fromkeys(column.name for column in part))
         for part in (layout.text, [*layout.lists, *layout.marks], layout.extras)
     )
-    columns = Columns(None, next(iter(text), None), symptoms, extras)
-    return records.select(RECORD.names()).cast(RECORD), columns if _is_frame(given) else Columns()
+    columns = Columns(
+        None, next(iter(text), None), symptoms, extras, (), settings.patient, settings.date
+    )
+    return as_records(records), columns if _is_frame(given) else Columns()
 
 
-def new_records(given: Any, columns: Columns) -> pl.DataFrame:
+def new_records(given: Any, columns: Columns, classes: Sequence[str] = ()) -> pl.DataFrame:
     """A frame must have the `columns` that training read."""
     named = columns if _is_frame(given) else PLAIN
     settings = DatasetSettings(Path("X"), **vars(named))
-    return unlabelled_records(_table(given), settings, columns).records
+    return unlabelled_records(_table(given), settings, columns, classes).records
 
 
-def _table(given: Any, labels: Iterable[str | None] | None = None) -> Table:
+def _table(given: Any, labels: Iterable[list[str]] | None = None) -> Table:
     """`given` is a pandas or polars frame, or has a text or a list of symptoms for each patient.
     Rows are numbered from 0."""
     if isinstance(given, str | bytes | Mapping) or not hasattr(given, "__iter__"):

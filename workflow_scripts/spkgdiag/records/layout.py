@@ -9,7 +9,9 @@ from spkgdiag.records.cell_kinds import holds_lists, holds_marks, holds_numbers,
 from spkgdiag.records.column_names import (
     CHECKBOX,
     CONTACT,
+    LABEL_SLOT,
     NOT_SYMPTOMS,
+    OTHER_LABELS,
     PERSON,
     SLOT,
     SOURCED,
@@ -27,6 +29,9 @@ class Layout:
     """A part has several columns where their name is repeated, and none where it is missing."""
 
     label: list[Column]
+    """The main diagnosis first."""
+    rank: list[Column]
+    """Orders the rows of a visit that has one for each diagnosis."""
     id: list[Column]
     patient: list[Column]
     person: list[Column]
@@ -41,8 +46,9 @@ class Layout:
 def find_layout(table: Table, settings: DatasetSettings, labelled: bool) -> Layout:
     given = {
         part: table.named(name) if (name := getattr(settings, part)) else []
-        for part in ("label", "id", "patient", "date", "text")
+        for part in ("id", "patient", "date", "text")
     }
+    given["label"] = [column for name in settings.labels for column in table.named(name)]
     extras = [column for name in settings.extras for column in table.named(name)]
     symptoms = [column for name in settings.symptoms for column in table.named(name)]
     _refuse_label_as_input(table, given["label"], [*given["text"], *symptoms, *extras])
@@ -52,24 +58,27 @@ def find_layout(table: Table, settings: DatasetSettings, labelled: bool) -> Layo
     for part in ("id", "patient"):
         usual = [column for column in _usual(free, part) if not holds_prose(column.cells)]
         given[part] = given[part] or _first_named(usual)
+    repeats = labelled and any(column.cells.is_duplicated().any() for column in given["id"])
+    given["rank"] = [c for c in _usual(free, "rank") if repeats and holds_numbers(c.cells)][:1]
     is_needed = labelled and not given["patient"]
     given["person"] = _person([*free, *extras], given["label"]) if is_needed else []
     if not given["text"] and not symptoms:
-        outcomes = [column for column in free if column.key in USUAL_NAMES["label"]]
-        given["text"], symptoms = _inputs(table, _without(free, *given.values(), outcomes))
+        given["text"], symptoms = _inputs(table, _without(free, *given.values(), outcomes(free)))
     marks = [column for column in symptoms if _is_marks(column)]
     return Layout(**given, extras=extras, lists=_without(symptoms, marks), marks=marks)
 
 
 def describe(table: Table, layout: Layout) -> list[str]:
     titles = {"lists": "symptoms", "marks": "yes/no symptoms", "extras": "extra inputs"}
-    titles["person"] = "one person's visits"
+    titles |= {"person": "one person's visits", "rank": "the diagnoses' order"}
     parts = vars(layout)
     used = [
         f"{titles.get(p, p)} from {_listed(columns, 4)}" for p, columns in parts.items() if columns
     ]
     count = f"{len(table.rows):,} record{'s' * (len(table.rows) != 1)}"
     notes = [*table.notes, "; ".join([count, *used])]
+    if layout.date and layout.patient:
+        notes.append("each visit is given that patient's earlier ones")
     if ignored := unused(table, layout):
         notes.append(f"ignored {_listed(ignored)}")
     return [f"{table.path.name}: {note}" for note in notes]
@@ -90,8 +99,27 @@ def _person(columns: list[Column], label: list[Column]) -> list[Column]:
     return []
 
 
+def usual_labels(table: Table, free: list[Column]) -> list[Column]:
+    """The columns that are called diagnoses, the main one first. There may be none."""
+    slots = [c for c in free if LABEL_SLOT.fullmatch(c.key) and c.key not in ("icd9", "icd10")]
+    slots.sort(key=_in_order)
+    main = _unrivalled(table, _usual(free, "label"), "label")
+    if len({re.sub(r"\d+$", "", column.key) for column in slots}) > 1:
+        slots = []  # Codes beside their names, which only the user can choose between.
+    elif main and slots and re.search(r"\D0?1$", slots[0].key):
+        slots = []
+    others = sorted((c for c in free if OTHER_LABELS.fullmatch(c.key)), key=_in_order)
+    return [*main, *slots, *others] if main or slots else []
+
+
+def outcomes(columns: list[Column]) -> list[Column]:
+    """All that may hold a diagnosis."""
+    more = (c for c in columns if LABEL_SLOT.fullmatch(c.key) or OTHER_LABELS.fullmatch(c.key))
+    return [*_usual(columns, "label"), *_without(list(more), _usual(columns, "label"))]
+
+
 def _label(table: Table, free: list[Column]) -> list[Column]:
-    if found := _unrivalled(table, _usual(free, "label"), "label"):
+    if found := usual_labels(table, free):
         return found
     raise InputError(
         f"{table.path} has no column that is clearly the diagnosis. Check that it has a header, "

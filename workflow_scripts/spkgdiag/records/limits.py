@@ -12,7 +12,8 @@ FILE_BYTES = 4_000_000_000
 RECORDS = 2_000_000
 CHARACTERS = 1_000_000
 FINDINGS_A_RECORD = 1_000
-CLASSES = 1_000
+DIAGNOSES_A_RECORD = 100
+CLASSES = 2_000
 SYMPTOMS = 200_000
 SYMPTOMS_BY_CLASSES = 10_000_000
 TOO_DEEP = "the JSON is nested hundreds of levels deep. Give one flat object a record."
@@ -36,8 +37,9 @@ def refuse_oversized(records: pl.DataFrame, place: Callable[[int], str]) -> None
             _refuse(place(largest), sizes[largest], limit, unit, "Give one consultation a record")
 
 
-def refuse_many_classes(where: Path, count: int) -> None:
-    _refuse(where, count, CLASSES, "classes", "Check --label, or group the rare diagnoses")
+def refuse_many_classes(where: Path, records: pl.DataFrame) -> None:
+    count = pl.concat([records["label"], records["other_labels"].explode().drop_nulls()]).n_unique()
+    _refuse(where, count, CLASSES, "classes", "Check --label, or group codes with --roll-up")
 
 
 def refuse_unusable_symptoms(dataset: str, training: pl.DataFrame, needed: bool = True) -> None:

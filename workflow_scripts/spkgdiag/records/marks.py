@@ -12,6 +12,8 @@ from spkgdiag.records.schema import Status
 
 PRESENT, ABSENT, UNCERTAIN, VOLUNTEERED, ASKED = 1, 2, 4, 8, 16
 """Bits of a cell. It has one of the first three: the record's last word on the symptom."""
+FIRST, SECOND = 32, 64
+"""The order in which the present symptoms came up."""
 MENTIONED = PRESENT | ABSENT | UNCERTAIN
 STATUS_MARKS: dict[Status, int] = {"present": PRESENT, "absent": ABSENT, "uncertain": UNCERTAIN}
 
@@ -27,6 +29,12 @@ def mark(findings: pl.Series, numbers: Mapping[str, int]) -> sp.csr_array:
     bits = statuses[::-1][last]
     np.bitwise_or.at(bits, cell_of, sources[::-1])
     bounds = np.searchsorted(cells, np.arange(len(findings) + 1) * len(numbers))
+    mentions = np.argsort(np.unique(places, return_index=True)[1])
+    present = mentions[bits[mentions] & PRESENT > 0]
+    records = cells[present] // max(1, len(numbers))
+    turns = np.arange(len(present)) - np.searchsorted(records, records)
+    bits[present[turns == 0]] |= FIRST
+    bits[present[turns == 1]] |= SECOND
     shape = len(findings), len(numbers)
     return sp.csr_array((bits, cells % max(1, len(numbers)), bounds), shape)
 

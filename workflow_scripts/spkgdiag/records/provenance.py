@@ -14,6 +14,8 @@ from spkgdiag.records.sources import is_transcript_file
 class Provenance:
     train: int
     test: int
+    classes: int
+    """In training."""
     dropped: dict[str, int]
     """By reason."""
     notes: list[str]
@@ -23,9 +25,10 @@ class Provenance:
     def of(
         cls, records: pl.DataFrame, dropped: pl.DataFrame, notes: list[str], files: Sequence[Path]
     ) -> "Provenance":
-        train = len(records.filter("training"))
+        labels = records.filter("training")["label"]
+        train, classes = len(labels), labels.n_unique()
         reasons = dict(dropped.group_by("reason", maintain_order=True).len().rows())
-        return cls(train, len(records) - train, reasons, notes, _hashes(files))
+        return cls(train, len(records) - train, classes, reasons, notes, _hashes(files))
 
 
 def _hashes(files: Sequence[Path]) -> dict[str, str]:

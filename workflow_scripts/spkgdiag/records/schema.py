@@ -16,20 +16,26 @@ FINDINGS = pl.List(
 """A record's findings, in the order they came up. Null where nobody has annotated it. `quote` is
 the words that name the symptom, and `cue` those that deny it or leave it in doubt."""
 
+NAMES = pl.List(pl.String)
+
 RECORD = pl.Schema(
     {
         "id": pl.String(),
         "patient": pl.String(),
+        "date": pl.Datetime(),
         "group": pl.UInt32(),  # Shared by one patient's visits, and by repeats of one record.
         "training": pl.Boolean(),
-        "label": pl.String(),
+        "label": pl.String(),  # The main diagnosis.
+        "other_labels": NAMES,
+        "written_labels": NAMES,  # Where codes were rolled up, what the file had.
         "text": pl.String(),
         "findings": FINDINGS,
-        "extras": pl.List(pl.String),  # Further inputs, each as "column=value".
+        "extras": NAMES,  # Further inputs, each as "column=value". Earlier visits are among them.
         # A benchmark's: its findings are complete, and their names a published vocabulary.
         "curated": pl.Boolean(),
     }
 )
+LABELS = "label", "other_labels", "written_labels"
 
 
 def finding(
@@ -51,10 +57,20 @@ def record_table(rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
     )
 
 
+def as_records(table: pl.DataFrame) -> pl.DataFrame:
+    """Just a record's fields. Those that the table lacks are null."""
+    return table.select(
+        (pl.col(name) if name in table else pl.lit(None).alias(name)).cast(kind)
+        for name, kind in RECORD.items()
+    )
+
+
 def withhold_test_labels(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The records without their test labels, and those labels, for evaluation alone."""
-    blinded = records.with_columns(label=pl.when("training").then("label"))
-    return blinded, records.filter(~pl.col("training")).select("id", "label", "group")
+    blinded = records.with_columns(pl.when("training").then(pl.col(LABELS)))
+    return blinded, records.filter(~pl.col("training")).select(
+        "id", "label", "other_labels", "group"
+    )
 
 
 def restore_test_labels(blinded: pl.DataFrame, test_labels: pl.DataFrame) -> pl.DataFrame:

@@ -6,8 +6,16 @@ from typing import Any
 
 import polars as pl
 
-from spkgdiag.records.cell_kinds import BRACKETED, ITEM, ITEM_PADDING, MARKS, NESTED, as_marks
-from spkgdiag.records.column_names import CHECKBOX, IMPLICIT
+from spkgdiag.records.cell_kinds import (
+    BRACKETED,
+    ITEM,
+    ITEM_OF_SLOT,
+    ITEM_PADDING,
+    MARKS,
+    NESTED,
+    as_marks,
+)
+from spkgdiag.records.column_names import CHECKBOX, IMPLICIT, SLOT
 from spkgdiag.records.findings import flatten, regroup
 from spkgdiag.records.layout import Layout
 from spkgdiag.records.limits import TOO_DEEP
@@ -56,8 +64,9 @@ def _filled(column: Column) -> pl.DataFrame:
 def _listed(column: Column) -> pl.DataFrame:
     plain = _filled(column).filter(~pl.col("cell").str.contains(NESTED))
     plain = plain.with_columns(mended(plain["cell"]))
+    item = ITEM_OF_SLOT if SLOT.fullmatch(column.key) else ITEM
     unbracketed = pl.col("cell").str.replace(BRACKETED, "$1")
-    items = plain.select("record", symptom=unbracketed.str.extract_all(ITEM))
+    items = plain.select("record", symptom=unbracketed.str.extract_all(item))
     items = items.filter(pl.col("symptom").list.len() > 0).explode("symptom")
     return items.with_columns(pl.col("symptom").str.strip_chars(ITEM_PADDING))
 

@@ -12,16 +12,26 @@ def reliability(assessed: pl.DataFrame) -> pl.DataFrame:
     return bins.agg(pl.mean("confidence"), accuracy=pl.mean("right"), records=pl.len())
 
 
-def calibration_table(assessed: pl.DataFrame) -> pl.DataFrame:
-    """A drop is how far the likeliest disease's probability falls when one finding is removed:
+def calibration_error(answered: pl.DataFrame) -> float | None:
+    """The mean gap between stated probability and accuracy, over those bins."""
+    if answered.is_empty():
+        return None
+    bins = reliability(answered.with_columns(dataset=0))
+    return float((bins["accuracy"] - bins["confidence"]).abs().dot(bins["records"]) or 0) / len(
+        answered
+    )
+
+
+def calibration_table(answered: pl.DataFrame) -> pl.DataFrame:
+    """A drop is how far the likeliest disease's probability falls when one input is removed:
     the top reason, or on average one drawn at random."""
-    gap, records = (pl.col("accuracy") - pl.col("confidence")).abs(), pl.col("records")
-    errors = reliability(assessed).group_by("dataset").agg(ece=gap.dot(records) / records.sum())
-    table = assessed.group_by("dataset", maintain_order=True).agg(
+    table = answered.group_by("dataset", maintain_order=True).agg(
         coverage=pl.mean("covered"),
-        mean_set_size=pl.mean("set_size"),
+        mean_set_size=pl.col("set_size").filter(~pl.col("unfamiliar")).mean(),
         drop_top_finding=(pl.col("confidence") - pl.col("top")).mean(),
         drop_random_finding=(pl.col("confidence") - pl.col("random")).mean(),
         n_test=pl.len(),
+        unfamiliar=pl.mean("unfamiliar"),
     )
-    return errors.join(table, "dataset", maintain_order="right")
+    errors = [calibration_error(own) for own in answered.partition_by("dataset")]
+    return table.insert_column(1, pl.Series("ece", errors, pl.Float64))

@@ -1,8 +1,12 @@
 """The figures, as SVG. Their text stays text, so the viewer's fonts render any script."""
 
 import warnings
+from collections import Counter
+from collections.abc import Mapping
+from io import BytesIO
 from itertools import cycle, product
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -14,9 +18,10 @@ from spkgdiag.common.files import writing
 from spkgdiag.common.terminal import printable
 from spkgdiag.reporting.class_names import ENGLISH_NAMES
 
-OURS, OTHERS, PUBLISHED = "#1f6fb2", "#8a939b", "#c0392b"
+OURS, OTHERS, PUBLISHED, FAINT = "#1f6fb2", "#8a939b", "#c0392b", "#d5dade"
 MOST_POINTS = 2000
-MOST_NAMED_CLASSES = 30
+MOST_NAMED_CLASSES, NAMED_OF_MANY = 30, 20
+REST = "(all other classes)"
 LONGEST_LABEL = 48
 
 mpl.rcParams.update(
@@ -32,9 +37,15 @@ mpl.rcParams.update(
 
 
 def save_figure(path: Path, figure: Figure) -> None:
-    with writing(path) as draft, warnings.catch_warnings():
+    with writing(path) as draft:
+        draft.write_bytes(as_svg(figure))
+
+
+def as_svg(figure: Figure) -> bytes:
+    with BytesIO() as file, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # From our font, not the viewer's.
-        figure.savefig(draft, format="svg", bbox_inches="tight", metadata={"Date": None})
+        figure.savefig(file, format="svg", bbox_inches="tight", metadata={"Date": None})
+        return file.getvalue()
 
 
 def accuracy_figure(statistics: pl.DataFrame, published: dict[str, float]) -> Figure:
@@ -93,6 +104,19 @@ def sweep_figure(table: pl.DataFrame) -> Figure:
     return figure
 
 
+def subgroups_figure(scores: Mapping[str, Any]) -> Figure:
+    groups = scores["groups"]
+    figure = Figure((6, 0.8 + 0.25 * len(groups)), layout="constrained")
+    axes = figure.subplots()
+    axes.axvline(scores["accuracy"], color=OTHERS, linestyle="--", linewidth=1)
+    for place, group in enumerate(groups):
+        axes.plot(group["intervals"]["accuracy"], [place, place], color=OURS)
+        axes.plot(group["accuracy"], place, "o", color=OURS, markersize=5)
+    axes.set(xlabel="Accuracy with its 95% interval", ylim=(len(groups) - 0.5, -0.5))
+    axes.set_yticks(range(len(groups)), [_label(f"{g['column']}: {g['value']}") for g in groups])
+    return figure
+
+
 def reliability_figure(bins: pl.DataFrame) -> Figure:
     """A point's area follows its share of the test records."""
     panels = bins.partition_by("dataset")
@@ -124,7 +148,8 @@ def inquiry_figure(table: pl.DataFrame) -> Figure:
 
 def confusion_figure(outcomes: pl.DataFrame) -> Figure:
     """Each row sums to 1, over all seeds."""
-    classes = sorted({*outcomes["label"], *outcomes["predicted"]})
+    outcomes = outcomes.select(_pooled(outcomes["label"], outcomes["predicted"]))
+    classes = sorted({*outcomes["label"], *outcomes["predicted"]}, key=lambda c: (c == REST, c))
     counts = np.zeros((len(classes), len(classes)))
     cells = (
         outcomes[side].cast(pl.Enum(classes)).to_physical().to_numpy()
@@ -137,11 +162,8 @@ def confusion_figure(outcomes: pl.DataFrame) -> Figure:
     axes = figure.subplots()
     image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, interpolation="none")
     axes.set(xlabel="Predicted", ylabel="True")
-    if len(classes) <= MOST_NAMED_CLASSES:
-        axes.set_xticks(range(len(classes)), [str(number + 1) for number in range(len(classes))])
-        axes.set_yticks(
-            range(len(classes)), [f"{_label(c)}  {n + 1}" for n, c in enumerate(classes)]
-        )
+    axes.set_xticks(range(len(classes)), [str(number + 1) for number in range(len(classes))])
+    axes.set_yticks(range(len(classes)), [f"{_label(c)}  {n + 1}" for n, c in enumerate(classes)])
     if len(classes) > 12:
         figure.colorbar(image, shrink=0.6)
         return figure
@@ -158,20 +180,30 @@ def tsne_figure(vectors: Floats, labels: pl.Series) -> Figure:
     if len(vectors) > 3 and np.ptp(vectors, axis=0).any() and vectors.shape[1] > 1:
         tsne = TSNE(perplexity=min(30, (len(vectors) - 1) / 3), random_state=0)
         points = tsne.fit_transform(vectors)
-    figure = Figure((4.5, 4))
+    figure, (labels,) = Figure((4.5, 4)), _pooled(labels)
     axes, classes = figure.subplots(), labels.unique().sort()
     styles = cycle(product("os^DvP*X<", [f"C{number}" for number in range(10)]))
     marks = [
-        axes.plot(*points[(labels == name).to_numpy()].T, marker, color=colour, markersize=3)[0]
+        axes.plot(
+            *points[(labels == name).to_numpy()].T,
+            marker,
+            color=FAINT if name == REST else colour,
+            markersize=3,
+        )[0]
         for name, (marker, colour) in zip(classes, styles, strict=False)
     ]
     axes.set_axis_off()
-    if len(classes) <= MOST_NAMED_CLASSES:
-        names = [_label(name) for name in classes]
-        axes.legend(
-            marks, names, frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), fontsize=8
-        )
+    names = [_label(name) for name in classes]
+    axes.legend(marks, names, frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), fontsize=8)
     return figure
+
+
+def _pooled(truth: pl.Series, *calls: pl.Series) -> list[pl.Series]:
+    """Of many classes, all but the commonest become one."""
+    if pl.concat([truth, *calls]).n_unique() <= MOST_NAMED_CLASSES:
+        return [truth, *calls]
+    named = [name for name, _ in Counter(truth.sort()).most_common(NAMED_OF_MANY)]
+    return [each.replace_strict(named, named, default=REST) for each in (truth, *calls)]
 
 
 def _label(name: str) -> str:

@@ -1,6 +1,5 @@
 """One page that holds everything, and needs no network."""
 
-import base64
 import platform
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,14 +9,12 @@ from typing import Any
 
 import polars as pl
 import yaml
-from jinja2 import Environment, StrictUndefined
 
-from spkgdiag.common.terminal import printable_lines
 from spkgdiag.records.provenance import Provenance
 from spkgdiag.reporting.audit import audit_warnings
 from spkgdiag.reporting.conclusions import conclusions
+from spkgdiag.reporting.pages import render
 
-TEMPLATE = Path(__file__).with_name("report.html")
 LIBRARIES = (
     "spkgdiag", "snakemake", "torch", "torch-geometric", "sentence-transformers", "scikit-learn",
     "lightgbm", "numpy", "scipy", "polars",
@@ -41,15 +38,12 @@ def render_report(
     settings: Mapping[str, Any],
     patient_text: bool,
 ) -> str:
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, finalize=_shown
-    )
-    environment.filters |= {"cell": _cell, "embedded": _embedded}
     recall = tables["class_recall"].filter(key=key).select("dataset", "recall", disease="label")
     classes = tables["table5"].join(
         recall, on=["dataset", "disease"], how="left", maintain_order="left"
     )
-    return environment.from_string(TEMPLATE.read_text("utf-8")).render(
+    return render(
+        "report.html",
         conclusions=conclusions(tables, key),
         warnings=[
             f"{dataset.title}: {warning}"
@@ -66,20 +60,6 @@ def render_report(
         versions={"Python": platform.python_version()}
         | {name: _version(name) for name in LIBRARIES},
     )
-
-
-def _shown(value: object) -> object:
-    return printable_lines(value) if type(value) is str else value
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:z.3f}"
-    return "" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
-
-
-def _embedded(svg: Path) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.read_bytes()).decode()}"
 
 
 def _version(library: str) -> str:

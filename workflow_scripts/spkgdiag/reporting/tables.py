@@ -68,6 +68,7 @@ def table2(metrics: pl.DataFrame, saved_key: str) -> pl.DataFrame:
         **wilson_interval(pl.mean("accuracy"), pl.mean("n_effective")),
         **{count: pl.first(count) for count in ("n_test", "n_patients", "n_seen")},
         **{share: pl.mean(share) for share in ("accuracy_seen", "accuracy_unseen", "declined")},
+        **{share: pl.mean(share) for share in ("top5", "recall_at_5")},
     )
     return means.drop("key").sort("dataset", maintain_order=True)
 

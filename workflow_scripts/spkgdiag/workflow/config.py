@@ -72,6 +72,7 @@ class ShardSettings:
 @dataclass(frozen=True)
 class LargeDatasetSettings:
     records: Annotated[int, Field(ge=1)]
+    records_by_classes: Annotated[int, Field(ge=1)]
     seeds: Annotated[int, Field(ge=1)] | None
     without: Distinct[str]
 
@@ -109,10 +110,10 @@ class Config:
     sweep: dict[str, Annotated[list[Any], Field(min_length=1)]]
     report: ReportSettings
 
-    def seeds_for(self, records: int, method: str | None = None) -> list[int]:
-        """On so many training records. A method that is left out has none."""
+    def seeds_for(self, records: int, classes: int, method: str | None = None) -> list[int]:
+        """On so many training records and classes. A method that is left out has none."""
         large = self.large_datasets
-        if records < large.records:
+        if records < large.records and records * classes < large.records_by_classes:
             return self.seeds
         return [] if method in large.without else self.seeds[: large.seeds]
 

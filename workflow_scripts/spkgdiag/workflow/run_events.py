@@ -23,7 +23,7 @@ from spkgdiag.workflow.slurm import mend_slurm_plugin
 from spkgdiag.workflow.sweep import sweep_points
 
 RESULTS = Path("results")
-FILE_ONLY = ("weighted_f1", "n_patients", "n_seen", "accuracy_seen")
+FILE_ONLY = ("weighted_f1", "n_patients", "n_seen", "accuracy_seen", "accuracy_unseen")
 """Columns that would make a table too wide for a terminal."""
 
 
@@ -42,12 +42,13 @@ class Run:
         self._started_ns, self._services = 0, ExitStack()
         self._display = display
 
-    def training_records(self, dataset: str) -> int:
-        """0 until `ingest` has counted them."""
+    def size(self, dataset: str) -> tuple[int, int]:
+        """Its training records and classes, which are 0 until `ingest` has counted them."""
         try:
-            return int(json.loads((RESULTS / dataset / "provenance.json").read_bytes())["train"])
-        except (OSError, ValueError):
-            return 0
+            counted = json.loads((RESULTS / dataset / "provenance.json").read_bytes())
+            return int(counted["train"]), int(counted["classes"])
+        except (OSError, ValueError, KeyError):
+            return 0, 0
 
     def start(self, on_cluster: bool, in_conda: bool) -> None:
         try:
@@ -93,6 +94,7 @@ class Run:
                 ]
             print(f"\n{table}\n{tabulate(rows, 'keys', floatfmt='.3f')}\n", flush=True)
         self._say_what_is_large()
+        self._say_what_is_left_out()
         for model in self._written("*/model/model.json"):
             print(f"Saved model: {model.parent}")
         for report in self._written("report.html"):
@@ -114,20 +116,25 @@ class Run:
             self._display.stop()
 
     def _say_what_is_large(self) -> None:
-        config, large = self.config, self.config.large_datasets
+        config = self.config
         for dataset in dict.fromkeys(file.parts[1] for file in self._written("*/methods/*/pred*")):
-            records, limits = self.training_records(dataset), []
-            if (seeds := len(config.seeds_for(records))) < len(config.seeds):
+            size, limits = self.size(dataset), []
+            if (seeds := len(config.seeds_for(*size))) < len(config.seeds):
                 limits.append(f"{seeds} of the {len(config.seeds)} seeds")
-            limits += [
-                f"no '{key}'" for key in config.methods if not config.seeds_for(records, key)
-            ]
+            limits += [f"no '{key}'" for key in config.methods if not config.seeds_for(*size, key)]
             if limits:
                 print(
-                    f"{dataset} has {records:,} training records, so by default it gets "
-                    f"{' and '.join(limits)}. Below {large.records:,} it would get all. To choose, "
-                    "set 'seeds' and 'methods' with --config."
+                    f"{dataset} has {size[0]:,} training records and {size[1]:,} classes, so by "
+                    f"default it gets {' and '.join(limits)}. To choose, set 'seeds' and 'methods' "
+                    "with --config."
                 )
+
+    def _say_what_is_left_out(self) -> None:
+        from spkgdiag.experiments.predictions import why_left_out
+
+        for file in self._written("*/methods/*/predictions.npz"):
+            if reason := why_left_out(file):
+                print(printable(f"{file.parts[1]}: {reason}"))
 
     def _written(self, pattern: str) -> Iterator[Path]:
         paths = sorted(RESULTS.glob(pattern))
