@@ -41,17 +41,17 @@ def office(shared: Path) -> None:
     first, second, tested = (shared / f"samples/office_visits_{y}.csv" for y in (2007, 2008, 2009))
     command = Path(sys.executable).with_name("spkgdiag")
     with TemporaryDirectory() as folder:
+
+        def run(*arguments: str) -> None:
+            subprocess.run([command, *arguments], cwd=folder, check=True)
+
         years = (pl.read_csv(year, infer_schema=False) for year in (first, second))
         pl.concat(years).write_csv(Path(folder, "office.csv"))
         started = time.perf_counter()
-        train = [command, "train", "office.csv", "--test", tested, "--extras", *EXTRAS]
-        subprocess.run(train, cwd=folder, check=True)
+        run("train", "office.csv", "--test", str(tested), "--extras", *EXTRAS)
         print(f"train took {time.perf_counter() - started:.0f} s", flush=True)
-        for arguments in (
-            ["run", "results/statistics.csv", "--config", "benchmarks={names: []}"],
-            ["evaluate", "results/office/model", tested, "--by", "sex", "age"],
-        ):
-            subprocess.run([command, *arguments], cwd=folder, check=True)
+        run("run", "results/statistics.csv", "--config", "benchmarks={names: []}")
+        run("evaluate", "results/office/model", str(tested), "--by", "sex", "age")
         print(Path(folder, "results/statistics.csv").read_text())
 
 
@@ -86,7 +86,9 @@ def _model(training: pl.DataFrame) -> Model:
     )
     context = Context(config.seeds, config.recipes.tuned, "cpu", 2, graphs)
     given = METHODS["tuned"], context, config.extraction.in_use(), config.cache_dir, Columns()
-    return Pipeline.fit(training, *given).model
+    model = Pipeline.fit(training, *given).model
+    assert model
+    return model
 
 
 def tail(shared: Path) -> None:
@@ -153,9 +155,8 @@ def _compare(title: str, hits: dict[str, np.ndarray]) -> None:
     print(f"{title}, {len(ours):,} test records: {name} {ours.mean():.3f}")
     for other, theirs in others:
         lead = paired_difference(1.0 * ours - theirs)
-        print(
-            f"  {other} {theirs.mean():.3f}, a lead of {lead['difference']:+.3f} ± {lead['margin']:.3f}"
-        )
+        margin = f"{lead['difference']:+.3f} ± {lead['margin']:.3f}"
+        print(f"  {other} {theirs.mean():.3f}, a lead of {margin}")
 
 
 if __name__ == "__main__":

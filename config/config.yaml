@@ -93,6 +93,7 @@ recipes: # The network and its training.
     batch_size: 64 # The least number of patients in a training step.
     max_batches: 100 # The most steps in an epoch. Batches grow to keep within it.
     epochs: 10 # Passes over the training records. The last pass's model is kept.
+    steps_for_numbers: 600 # With numbers among the inputs, the epochs grow to reach so many steps.
     whitened: 64 # Dimensions kept of the whitened symptom vectors; 0 takes their plain mean.
     identity: true # Each symptom also has a learned vector and vote of its own.
     details: true # Read denied and uncertain findings, and explicit against implicit.

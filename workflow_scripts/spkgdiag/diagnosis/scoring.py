@@ -12,7 +12,7 @@ from spkgdiag.diagnosis.evidence import has_evidence
 from spkgdiag.diagnosis.familiarity import Signals, unseen_symptoms
 from spkgdiag.diagnosis.reasons import Removals
 from spkgdiag.features.encoded import EncodedRecords
-from spkgdiag.methods.among import among
+from spkgdiag.methods.among import at_least
 from spkgdiag.methods.classifier import Classifier
 
 
@@ -68,7 +68,7 @@ class Scorer:
         if removals and len(origins := removals.origins):
             after = self._calibrated(classifier.log_proba(removals.records), listed[origins])
             without = after[np.arange(len(origins)), probabilities.argmax(axis=1)[origins]]
-        several = among(probabilities, scores.beside) if scores.beside.size else None
+        several = at_least(scores.among, probabilities) if scores.among.size else None
         flags = coverage, answered, unfamiliar
         return Scored(encoded, probabilities, several, plausible, *flags, removals, without)
 

@@ -49,7 +49,7 @@ def save_classifier(folder: Path, classifier: Classifier) -> None:
     features, stacks, tokens = classifier.features, classifier.ensemble.stacks, classifier.tokens
     arrays = {f"{n}.{name}": a for n, stack in enumerate(stacks) for name, a in stack.items()}
     arrays |= {f"{n}.blend": weights for n, weights in enumerate(classifier.blends)}
-    arrays |= {f"{n}.beside": scale for n, scale in enumerate(classifier.beside_scales)}
+    arrays |= {f"{n}.among": scale for n, scale in enumerate(classifier.among_scales)}
     arrays |= {"whitening": features.whitening, "ridge": classifier.ridge}
     with writing(folder / WEIGHTS) as draft:
         draft.write_bytes(safetensors.numpy.save({k: a.copy("C") for k, a in arrays.items()}))
@@ -75,7 +75,7 @@ def load_classifier(
         for n in range(about.stacks)
     ]
     blends = [stack.pop("blend") for stack in stacks if "blend" in stack]
-    scales = [stack.pop("beside") for stack in stacks if "beside" in stack]
+    scales = [stack.pop("among") for stack in stacks if "among" in stack]
     table, recipe = load_frame(folder / PATIENTS), about.recipe
     tokens = TokenSpace(vocabulary(table["findings"]), **vars(about.tokens))
     marks, neighbours = tokens.mark(table), graph["neighbours"]

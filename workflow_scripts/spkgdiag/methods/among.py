@@ -6,36 +6,38 @@ import numpy as np
 
 from spkgdiag.common.arrays import Floats, Integers
 
+PULL = 0.1
+"""Towards the logits as they are. It keeps the slope finite when every record is got right."""
 
-def fit_beside(logits: Floats, diagnoses: Integers) -> Floats:
-    """A slope and an offset that turn held-out `logits` [records, diseases] into the chance of
-    being a further diagnosis, for a disease that is not the main one."""
+
+def fit_among(logits: Floats, diagnoses: Integers) -> Floats:
+    """The slope and offset that calibrate held-out `logits` [records, diseases] (Platt, 1999)."""
     from scipy.optimize import minimize  # Slow to import, and prediction fits nothing.
 
-    rows, truth = np.arange(len(logits))[:, None], np.zeros(logits.shape)
-    counted = np.ones(logits.shape, bool)
-    truth[rows, diagnoses], counted[rows, diagnoses[:, :1]] = 1, False
-    inputs, truth = np.stack([logits[counted], np.ones(counted.sum())]), truth[counted]
+    truth, unchanged = np.zeros(logits.shape), np.array([1.0, 0.0])
+    np.put_along_axis(truth, diagnoses, 1, axis=1)
+    inputs, truth = np.stack([logits.ravel(), np.ones(logits.size)]), truth.ravel()
 
     def penalised_loss(scale: Floats) -> tuple[float, Floats]:
-        scaled, pull = scale @ inputs, scale - [1, 0]
-        loss = np.logaddexp(0, scaled).sum() - scaled @ truth + pull @ pull / 20
-        return loss / len(rows), (inputs @ (_sigmoid(scaled) - truth) + pull / 10) / len(rows)
+        scaled, moved = scale @ inputs, scale - unchanged
+        loss = np.logaddexp(0, scaled).sum() - scaled @ truth + PULL * moved @ moved / 2
+        gradient = inputs @ (_sigmoid(scaled) - truth) + PULL * moved
+        return loss / len(logits), gradient / len(logits)
 
-    return np.asarray(minimize(penalised_loss, np.array([1.0, 0.0]), jac=True, method="L-BFGS-B").x)
+    return np.asarray(minimize(penalised_loss, unchanged, jac=True, method="L-BFGS-B").x)
 
 
-def beside(logits: Floats, scales: Sequence[Floats]) -> Floats:
+def chances(logits: Floats, scales: Sequence[Floats]) -> Floats:
     """`logits` are [seeds, records, diseases], and each seed has a scale or none has."""
     slopes, offsets = np.array(scales or [np.array([1.0, 0.0])], np.float32).T[..., None, None]
     return _sigmoid(slopes * logits + offsets)
 
 
-def among(main: Floats, beside: Floats) -> Floats:
-    """The last diseases of `beside` were never a main diagnosis, so `main` lacks them."""
-    chances = beside.astype(main.dtype)
-    chances[..., : main.shape[-1]] += main * (1 - chances[..., : main.shape[-1]])
-    return chances
+def at_least(among: Floats, main: Floats) -> Floats:
+    """No less than the chance of being the main diagnosis, which the last diseases never were."""
+    raised = among.astype(main.dtype)
+    raised[..., : main.shape[-1]] = np.maximum(among[..., : main.shape[-1]], main)
+    return raised
 
 
 def _sigmoid(logits: Floats) -> Floats:

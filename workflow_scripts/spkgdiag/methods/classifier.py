@@ -10,7 +10,7 @@ import polars as pl
 from spkgdiag.common.arrays import Floats, Integers, sample, within_cells
 from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.features.tokens import TokenSpace
-from spkgdiag.methods.among import beside, fit_beside
+from spkgdiag.methods.among import chances, fit_among
 from spkgdiag.methods.base import Context
 from spkgdiag.methods.base_models import BaseModels
 from spkgdiag.methods.blend import blend, fit_blend, mean_over_seeds
@@ -31,8 +31,8 @@ STAND_IN_FOLDS = 5
 class Scores(NamedTuple):
     logs: Floats
     """Log-probabilities of being the main diagnosis, with a column a class."""
-    beside: Floats
-    """The chance of being another of the diagnoses, with a column a disease. There is no column
+    among: Floats
+    """The chance of being among the diagnoses, with a column a disease. There is no column
     where each training visit had one diagnosis."""
     confidence: Floats
     """The highest log-probability that the networks give, or where they aren't run, the blend."""
@@ -58,8 +58,8 @@ class Classifier:
     """Of the training records. A patient's visits and repeats share one."""
     ridge: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
     """[folds, tokens, classes], where the recipe and the records call for it."""
-    beside_scales: list[Floats] = field(default_factory=list)
-    """Each seed's slope and offset for its logits of further diagnoses."""
+    among_scales: list[Floats] = field(default_factory=list)
+    """Each seed's slope and offset for its logits of being among them."""
 
     @property
     def classes(self) -> list[str]:
@@ -83,7 +83,7 @@ class Classifier:
         graph = self.features.graph(training, members, folds)
         diagnoses = self.patients.diagnoses
         ensemble = Ensemble.train(graph, labels, recipe, seeds, *where, diagnoses)
-        trained = replace(self, ensemble=ensemble, seeds=seeds, blends=[], beside_scales=[])
+        trained = replace(self, ensemble=ensemble, seeds=seeds, blends=[], among_scales=[])
         if folds is None:
             return trained
         trained = replace(trained, folds=folds)
@@ -98,9 +98,9 @@ class Classifier:
         held_out = ensemble.predict(graph, context.device)
         blends = [fit_blend(np.stack([own, *others]), labels[rows]) for own in held_out.logs]
         scales = (
-            [] if diagnoses is None else [fit_beside(z, diagnoses[rows]) for z in held_out.among]
+            [] if diagnoses is None else [fit_among(z, diagnoses[rows]) for z in held_out.among]
         )
-        return replace(trained, blends=blends, beside_scales=scales)
+        return replace(trained, blends=blends, among_scales=scales)
 
     def log_proba(self, records: EncodedRecords) -> Floats:
         """[records, classes], of the seeds' ensemble."""
@@ -126,7 +126,7 @@ class Classifier:
         if self.blends:
             seeds = zip(logs, self.blends, strict=True)
             logs = np.stack([blend(np.stack([own, *others]), weights) for own, weights in seeds])
-        return Scores(logs, beside(logits, self.beside_scales), confidence)
+        return Scores(logs, chances(logits, self.among_scales), confidence)
 
     def run_networks(self, records: EncodedRecords, device: str = "cpu") -> Outputs:
         """Before the blend."""
@@ -169,7 +169,7 @@ class Classifier:
                 ensemble=own,
                 seeds=[self.seeds[n]],
                 blends=self.blends[n : n + 1],
-                beside_scales=self.beside_scales[n : n + 1],
+                among_scales=self.among_scales[n : n + 1],
             )
             for n, own in enumerate(alone)
         ]

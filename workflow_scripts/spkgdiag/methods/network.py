@@ -12,7 +12,7 @@ from spkgdiag.features.tokens import TokenSpace
 from spkgdiag.features.whitening import fit_whitening
 from spkgdiag.graph.adjacency import estimate_edges
 from spkgdiag.graph.index import SymptomIndex
-from spkgdiag.methods.among import among
+from spkgdiag.methods.among import at_least
 from spkgdiag.methods.base import Context, Method, MethodSpec
 from spkgdiag.methods.classifier import Classifier
 from spkgdiag.methods.training_patients import TrainingPatients
@@ -65,11 +65,15 @@ class SPKGDiag(Method):
         whitening = fit_whitening(index.vectors, recipe.whitened)
         patients = TrainingPatients.of(records, encoded.marks, recipe.other_labels)
         classes = len(patients.classes)
-        findings = math.inf if tokens.reads_wording else encoded.marks.nnz / len(records)
+        recipe = recipe.for_classes(classes)
+        if not tokens.reads_wording:
+            recipe = recipe.for_lists_of(encoded.marks.nnz / len(records))
+        if tokens.scales:
+            recipe = recipe.for_numbers(len(records))
         self.classifier = Classifier(
             patients,
             GraphFeatures(tokens, index, encoded.marks, whitening, recipe.details),
-            Ensemble(recipe.adapted(classes, findings), [], classes, layer_of(recipe)),
+            Ensemble(recipe, [], classes, layer_of(recipe)),
         ).trained(encoded, context)
         self._device = context.device
         return self
@@ -82,8 +86,8 @@ class SPKGDiag(Method):
         classifier = self.classifier
         if not classifier.patients.have_several:
             return None
-        logs, beside, _ = classifier.by_seed(classifier.tokens.encode(records), self._device)
-        return classifier.patients.diseases, among(np.exp(logs), beside)
+        logs, among, _ = classifier.by_seed(classifier.tokens.encode(records), self._device)
+        return classifier.patients.diseases, at_least(among, np.exp(logs))
 
     def _within_limits(
         self, records: pl.DataFrame, context: Context, is_pyg: bool

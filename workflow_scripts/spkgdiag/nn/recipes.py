@@ -1,11 +1,14 @@
 """The settings of a network and its training."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from spkgdiag.features.settings import TokenSettings
 
 PAPER_LAYER = "mpnn"
+MOST_STRETCH = 5
+"""How many times its epochs a recipe may take to learn numbers."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +26,7 @@ class Recipe(TokenSettings):
     layer: str = PAPER_LAYER
     optimiser: Literal["adagrad", "adamw"] = "adagrad"
     max_batches: int | None = field(default=None, metadata={"ge": 1})
+    steps_for_numbers: int = field(default=0, metadata={"ge": 0})
     input_dropout: float = field(default=0, metadata={"ge": 0, "lt": 1})
     whitened: int = field(default=0, metadata={"ge": 0})
     folds: int = field(default=1, metadata={"ge": 1})
@@ -42,13 +46,23 @@ class Recipe(TokenSettings):
     def blends(self) -> bool:
         return self.naive_bayes or self.twins or self.ridge
 
-    def adapted(self, classes: int, findings: float) -> "Recipe":
-        """Many classes need a wider network, whose votes must not outrun it. Records with only one
-        or two `findings` each, and no words, have none to spare for input dropout."""
+    def batch_size_for(self, records: int) -> int:
+        return max(self.batch_size, math.ceil(records / (self.max_batches or math.inf)))
+
+    def for_classes(self, classes: int) -> "Recipe":
+        """Many need a wider network, whose votes must not outrun it."""
         width = max(self.width, min(self.most_width, classes // 2))
-        spare = min(max((findings - 1) / 2, 0), 1)
-        pace, hidden = self.vote_pace * self.width / width, self.input_dropout * spare
-        return replace(self, width=width, vote_pace=pace, input_dropout=hidden)
+        return replace(self, width=width, vote_pace=self.vote_pace * self.width / width)
+
+    def for_lists_of(self, findings: float) -> "Recipe":
+        """Records with only one or two findings have none to spare for input dropout."""
+        return replace(self, input_dropout=self.input_dropout * min(max((findings - 1) / 2, 0), 1))
+
+    def for_numbers(self, records: int) -> "Recipe":
+        """They take more steps to learn, and the base models that can't see them do harm."""
+        needed = math.ceil(self.steps_for_numbers * self.batch_size_for(records) / records)
+        epochs = min(max(self.epochs, needed), MOST_STRETCH * self.epochs)
+        return replace(self, epochs=epochs, naive_bayes=False, twins=False)
 
 
 @dataclass(frozen=True)

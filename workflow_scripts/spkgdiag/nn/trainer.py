@@ -1,7 +1,6 @@
 """One network's training loop."""
 
 import logging
-import math
 from collections.abc import Iterator, Sequence
 
 import torch
@@ -45,8 +44,10 @@ class Trainer:
         if checkpoints and (state := checkpoints.load(seeds)):
             self._restore({name: torch.from_numpy(array) for name, array in state.items()})
             logger.info("seeds %s resume after epoch %d", seeds, self._epochs_done)
-        least = math.ceil(examples.shape[1] / (recipe.max_batches or math.inf))
-        size, epochs = max(recipe.batch_size, least), range(self._epochs_done, recipe.epochs)
+        size, epochs = (
+            recipe.batch_size_for(examples.shape[1]),
+            range(self._epochs_done, recipe.epochs),
+        )
         self.network.train()
         for epoch in progress(epochs, len(epochs), f"epochs of seeds {seeds}"):
             rate = cosine_annealing(recipe.learning_rate, epoch, recipe.epochs)
