@@ -16,7 +16,7 @@ from spkgdiag.methods.classifier import Classifier, Scores
 from spkgdiag.records.findings import count_present
 from spkgdiag.records.marks import PRESENT, marked, owners
 
-FALSE_ALARMS = 0.035
+FALSE_ALARMS = 0.04
 """The share of training patients who would be flagged, had they been new."""
 QUANTILES = 256
 SMOOTHING = 0.05
@@ -24,7 +24,7 @@ SMOOTHING = 0.05
 
 @dataclass(frozen=True)
 class Signals:
-    """Three signs of a stranger. A training record's come from other patients alone."""
+    """Four signs of a stranger. A training record's come from other patients alone."""
 
     classifier: Classifier
 
@@ -35,7 +35,9 @@ class Signals:
         similarity = self._similarity(records, present, unseen)
         surprise = self._surprise(records, present, scores.logs.argmax(axis=1), unseen)
         # Rounded, so that equal records tie whatever their batch.
-        return np.stack([-similarity, surprise, -scores.confidence], dtype=np.float64).round(4)
+        return np.stack(
+            [-similarity, surprise, unseen, -scores.confidence], dtype=np.float64
+        ).round(4)
 
     def _similarity(
         self, records: EncodedRecords, present: sp.csr_array, unseen: Integers

@@ -50,7 +50,7 @@ def save_classifier(folder: Path, classifier: Classifier) -> None:
     arrays = {f"{n}.{name}": a for n, stack in enumerate(stacks) for name, a in stack.items()}
     arrays |= {f"{n}.blend": weights for n, weights in enumerate(classifier.blends)}
     arrays |= {f"{n}.among": scale for n, scale in enumerate(classifier.among_scales)}
-    arrays |= {"whitening": features.whitening, "ridge": classifier.ridge}
+    arrays |= {"whitening": features.whitening, "ridges": classifier.ridges}
     with writing(folder / WEIGHTS) as draft:
         draft.write_bytes(safetensors.numpy.save({k: a.copy("C") for k, a in arrays.items()}))
     about = classifier.recipe, classifier.classes, classifier.seeds, len(stacks)
@@ -89,6 +89,6 @@ def load_classifier(
         about.seeds,
         blends,
         graph.get("folds", np.zeros(0, np.int64)),  # Format 3 has none, and needs none.
-        arrays.get("ridge", np.zeros(0, np.float32)),
+        arrays.get("ridges", np.zeros(0, np.float32)),
         scales,
     )

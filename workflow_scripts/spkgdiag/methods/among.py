@@ -16,12 +16,12 @@ def fit_among(logits: Floats, diagnoses: Integers) -> Floats:
 
     truth, unchanged = np.zeros(logits.shape), np.array([1.0, 0.0])
     np.put_along_axis(truth, diagnoses, 1, axis=1)
-    inputs, truth = np.stack([logits.ravel(), np.ones(logits.size)]), truth.ravel()
+    inputs, answers = np.stack([logits.ravel(), np.ones(logits.size)]), truth.ravel()
 
     def penalised_loss(scale: Floats) -> tuple[float, Floats]:
         scaled, moved = scale @ inputs, scale - unchanged
-        loss = np.logaddexp(0, scaled).sum() - scaled @ truth + PULL * moved @ moved / 2
-        gradient = inputs @ (_sigmoid(scaled) - truth) + PULL * moved
+        loss = np.logaddexp(0, scaled).sum() - scaled @ answers + PULL * moved @ moved / 2
+        gradient = inputs @ (_sigmoid(scaled) - answers) + PULL * moved
         return loss / len(logits), gradient / len(logits)
 
     return np.asarray(minimize(penalised_loss, unchanged, jac=True, method="L-BFGS-B").x)

@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from spkgdiag.common.arrays import Floats, Integers, Mask, log_softmax
 from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.features.tokens import TokenSpace
+from spkgdiag.methods.ridge import has_ridge_on_numbers
 from spkgdiag.methods.training_patients import TrainingPatients
 from spkgdiag.nn.recipes import Recipe
 from spkgdiag.records.history import EARLIER_DIAGNOSES
@@ -56,13 +57,13 @@ class Twins:
 
 @dataclass(frozen=True)
 class BaseModels:
-    """Those that a recipe asks for. All but the ridge are made again when first needed."""
+    """Those that a recipe asks for. All but the ridges are made again when first needed."""
 
     recipe: Recipe
     patients: TrainingPatients
     tokens: TokenSpace
     folds: Integers
-    ridge: Floats
+    ridges: Floats
 
     def log_proba(self, records: EncodedRecords) -> list[Floats]:
         """For each model, [records, classes], up to a constant a record. A training record's come
@@ -71,24 +72,36 @@ class BaseModels:
             return []
         recurring = [(records.terms @ votes).toarray() for votes in self._recurrences]
         if not records.are_training:
-            return [*self._of(records, self._on_all, self._mean_ridge), *recurring]
+            return [*self._of(records, self._on_all, self._mean_ridges), *recurring]
         held = [np.flatnonzero(self.folds[records.own] == f) for f in range(self.recipe.folds)]
-        ridges = self.ridge if self.ridge.size else [self.ridge] * len(held)
+        ridges = ([ridge[fold] for ridge in self.ridges] for fold in range(len(held)))
         parts = map(self._of, (records[rows] for rows in held), self._without_fold, ridges)
         return [
             *np.concatenate(list(parts), axis=1)[:, np.argsort(np.concatenate(held))],
             *recurring,
         ]
 
-    def _of(self, records: EncodedRecords, models: list[Bayes | Twins], ridge: Floats) -> Floats:
+    @property
+    def partial(self) -> int:
+        """Where there are numbers, how many of the first models read only them or only findings."""
+        recipe, records = self.recipe, len(self.folds)
+        on_numbers = recipe.ridge and has_ridge_on_numbers(self.tokens, records)
+        on_findings = len(BAYES_SMOOTHINGS) * recipe.naive_bayes + recipe.twins
+        return on_findings + on_numbers if self.tokens.scales else 0
+
+    def _of(
+        self, records: EncodedRecords, models: list[Bayes | Twins], ridges: list[Floats]
+    ) -> Floats:
         logs = [model.log_proba(records.marks) for model in models]
-        logs += [(self.tokens.matrix(records) @ ridge)[None]] if ridge.size else []
+        if ridges:
+            tokens = self.tokens.matrix(records)
+            logs.append(np.stack([tokens @ ridge for ridge in ridges]))
         none = np.zeros((0, len(records), len(self.patients.classes)), np.float32)
         return np.concatenate([none, *logs])
 
     @cached_property
-    def _mean_ridge(self) -> Floats:
-        return np.asarray(self.ridge.mean(axis=0)) if self.ridge.size else self.ridge
+    def _mean_ridges(self) -> list[Floats]:
+        return [ridge.mean(axis=0) for ridge in self.ridges]
 
     @cached_property
     def _recurrences(self) -> list[sp.csr_array]:

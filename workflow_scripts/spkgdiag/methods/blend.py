@@ -6,6 +6,9 @@ import numpy as np
 
 from spkgdiag.common.arrays import Floats, Integers, log_softmax
 
+CLEAR_GAIN = 0.08
+"""As a share of the loss."""
+
 
 def fit_blend(logs: Floats, labels: Integers) -> Floats:
     """The non-negative weights of log-probabilities [models, records, classes] that fit best."""
@@ -24,6 +27,17 @@ def fit_blend(logs: Floats, labels: Integers) -> Floats:
 
     best = minimize(penalised_loss, first, jac=True, bounds=[(0, None)] * len(logs))
     return np.asarray(best.x)
+
+
+def fit_sparing_blend(logs: Floats, labels: Integers, doubtful: int) -> Floats:
+    """So many models after the first get a weight only if they clearly lower the loss."""
+    if not doubtful:
+        return fit_blend(logs, labels)
+    trusted = np.delete(np.arange(len(logs)), slice(1, 1 + doubtful))
+    both = np.stack([fit_blend(logs, labels), np.zeros(len(logs))])
+    both[1, trusted] = fit_blend(logs[trusted], labels)
+    full, spare = (-blend(logs, each)[np.arange(len(labels)), labels].mean() for each in both)
+    return np.asarray(both[0] if full < (1 - CLEAR_GAIN) * spare else both[1])
 
 
 def blend(logs: Floats, weights: Floats) -> Floats:

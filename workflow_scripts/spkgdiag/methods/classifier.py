@@ -13,8 +13,8 @@ from spkgdiag.features.tokens import TokenSpace
 from spkgdiag.methods.among import chances, fit_among
 from spkgdiag.methods.base import Context
 from spkgdiag.methods.base_models import BaseModels
-from spkgdiag.methods.blend import blend, fit_blend, mean_over_seeds
-from spkgdiag.methods.ridge import fit_ridge, is_worth_a_ridge
+from spkgdiag.methods.blend import blend, fit_sparing_blend, mean_over_seeds
+from spkgdiag.methods.ridge import fit_ridges
 from spkgdiag.methods.training_patients import TrainingPatients
 from spkgdiag.nn.ensemble import Ensemble, Outputs
 from spkgdiag.nn.recipes import Recipe
@@ -35,7 +35,7 @@ class Scores(NamedTuple):
     """The chance of being among the diagnoses, with a column a disease. There is no column
     where each training visit had one diagnosis."""
     confidence: Floats
-    """The highest log-probability that the networks give, or where they aren't run, the blend."""
+    """The highest log-probability that a network gives, or where they aren't run, the blend."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ class Classifier:
     """With folds, each seed's weights for its networks and then for the base models."""
     folds: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
     """Of the training records. A patient's visits and repeats share one."""
-    ridge: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
-    """[folds, tokens, classes], where the recipe and the records call for it."""
+    ridges: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+    """The weights of each ridge regression that the recipe and the records call for."""
     among_scales: list[Floats] = field(default_factory=list)
     """Each seed's slope and offset for its logits of being among them."""
 
@@ -87,16 +87,19 @@ class Classifier:
         if folds is None:
             return trained
         trained = replace(trained, folds=folds)
-        if recipe.ridge and graph.tokens is not None and is_worth_a_ridge(labels):
-            trained = replace(
-                trained,
-                ridge=fit_ridge(graph.tokens, self.tokens.is_wording, labels, folds, recipe.folds),
-            )
+        if recipe.ridge and graph.tokens is not None:
+            ridges = fit_ridges(self.tokens, graph.tokens, labels, folds, recipe.folds)
+            trained = replace(trained, ridges=ridges)
         rows = np.sort(sample(len(labels), RECORDS_TO_BLEND_ON, len(self.classes)))
         graph = self.features.graph(training[rows], members[rows], folds[rows])
         others = trained.base_models.log_proba(training[rows])
         held_out = ensemble.predict(graph, context.device)
-        blends = [fit_blend(np.stack([own, *others]), labels[rows]) for own in held_out.logs]
+        # Models that see half of a record can gain a little on average, yet miss rare classes.
+        doubtful = trained.base_models.partial
+        blends = [
+            fit_sparing_blend(np.stack([own, *others]), labels[rows], doubtful)
+            for own in held_out.logs
+        ]
         scales = (
             [] if diagnoses is None else [fit_among(z, diagnoses[rows]) for z in held_out.among]
         )
@@ -121,8 +124,7 @@ class Classifier:
         if not self.heeds_networks:
             logs = np.stack([blend(np.stack(others), weights[1:]) for weights in self.blends])
             return Scores(logs, logs[..., :0], logs.max(axis=2))
-        logs, _, logits = self.run_networks(records, device)
-        confidence = logs.max(axis=2)
+        logs, _, logits, confidence = self.run_networks(records, device)
         if self.blends:
             seeds = zip(logs, self.blends, strict=True)
             logs = np.stack([blend(np.stack([own, *others]), weights) for own, weights in seeds])
@@ -141,7 +143,7 @@ class Classifier:
 
     @cached_property
     def base_models(self) -> BaseModels:
-        return BaseModels(self.recipe, self.patients, self.tokens, self.folds, self.ridge)
+        return BaseModels(self.recipe, self.patients, self.tokens, self.folds, self.ridges)
 
     @property
     def held_out_folds(self) -> int:

@@ -21,6 +21,8 @@ class Outputs(NamedTuple):
     """The first network's, [centres, width]."""
     among: Floats
     """Logits [seeds, centres, diseases]. There is no disease where each visit had one diagnosis."""
+    confidence: Floats
+    """[seeds, centres]: a network's highest log-probability, averaged over a seed's folds."""
 
 
 @dataclass(frozen=True)

@@ -107,13 +107,16 @@ def apply(networks: Sequence[Network], inputs: Inputs, folded: bool) -> Outputs:
             each = tuple(stack.mean(dim=0, keepdim=True) for stack in each)
         logs.append(torch.cat(each))
         vectors.append(patients[0][0].clone())
-    both, classes = torch.cat(logs, dim=1).cpu().numpy(), networks[0].classes
-    return Outputs(both[..., :classes], torch.cat(vectors).cpu().numpy(), both[..., classes:])
+    joined = torch.cat(logs, dim=1).cpu().numpy()
+    main, among = np.split(joined[..., 1:], [networks[0].classes], axis=2)
+    return Outputs(main, torch.cat(vectors).cpu().numpy(), among, joined[..., 0])
 
 
 def _forward(network: Network, batch: Batch) -> tuple[Tensor, Tensor]:
-    """The patients' vectors, and their log-probabilities followed by any logits of being among."""
+    """The patients' vectors, and side by side their confidence, log-probabilities and any logits
+    of being among the diagnoses."""
     patients = network.layer_outputs(batch)[-1]
     z = network.classify(patients, batch)
     logs = network.main_logits(z).log_softmax(dim=2)
-    return patients, torch.cat([logs, network.among_logits(z)], dim=2) if network.diseases else logs
+    among = [network.among_logits(z)] if network.diseases else []
+    return patients, torch.cat([logs.amax(dim=2, keepdim=True), logs, *among], dim=2)

@@ -50,19 +50,21 @@ class Recipe(TokenSettings):
         return max(self.batch_size, math.ceil(records / (self.max_batches or math.inf)))
 
     def for_classes(self, classes: int) -> "Recipe":
-        """Many need a wider network, whose votes must not outrun it."""
+        """Many need a wider network. It learns in fewer steps, and its votes must not outrun it."""
         width = max(self.width, min(self.most_width, classes // 2))
-        return replace(self, width=width, vote_pace=self.vote_pace * self.width / width)
+        pace, steps = (
+            each * self.width / width for each in (self.vote_pace, self.steps_for_numbers)
+        )
+        return replace(self, width=width, vote_pace=pace, steps_for_numbers=round(steps))
 
     def for_lists_of(self, findings: float) -> "Recipe":
         """Records with only one or two findings have none to spare for input dropout."""
         return replace(self, input_dropout=self.input_dropout * min(max((findings - 1) / 2, 0), 1))
 
     def for_numbers(self, records: int) -> "Recipe":
-        """They take more steps to learn, and the base models that can't see them do harm."""
+        """They take more steps to learn."""
         needed = math.ceil(self.steps_for_numbers * self.batch_size_for(records) / records)
-        epochs = min(max(self.epochs, needed), MOST_STRETCH * self.epochs)
-        return replace(self, epochs=epochs, naive_bayes=False, twins=False)
+        return replace(self, epochs=min(max(self.epochs, needed), MOST_STRETCH * self.epochs))
 
 
 @dataclass(frozen=True)
