@@ -58,7 +58,7 @@ def test_named_columns_keep_their_order_and_a_missing_main_one_drops_the_row(sav
         (["flu, uti", "UTI,Flu"], [["Flu", "UTI"], ["UTI", "Flu"]]),
         (["J18.9, I10"], [["J18.9", "I10"]]),
         (["Flu, severe", "UTI, recurrent", "Flu, UTI"], None),
-        (["250,1", "Diabetes, type 2"], None),
+        (["250,1", "Diabetes, type 2", "Cuts &amp; burns"], None),
     ],
 )
 def test_a_comma_divides_only_diagnoses_in_their_own_right(save, cells, expected):

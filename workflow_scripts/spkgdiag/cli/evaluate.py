@@ -50,14 +50,13 @@ def evaluate(
     blocks = (scored for _, scored in loaded.scored(loaded.read(records), reasons=False))
     assessed = assess(blocks, known, records).with_columns(records["group"])
     scores = evaluation(assessed, subgroups)
-    if json:
-        print(encode(scores).decode())
-    else:
-        table = score_table(scores)
-        rows = [(printable(name), *cells) for name, *cells in table.rows()]
-        show(*summary(scores, aim), "", *tabulate(rows, table.columns, floatfmt=".3f").splitlines())
     html = evaluation_page(f"{model} on {file.name}", scores, assessed, aim, dataset.notes)
     with writing(page) as draft:
         draft.write_text(html, "utf-8")
-    if not json:
-        show("", f"Page: {page}", DISCLAIMER)
+    if json:
+        print(encode(scores).decode())
+        return
+    table = score_table(scores)
+    rows = [(printable(name), *cells) for name, *cells in table.rows()]
+    show(*summary(scores, aim), "", *tabulate(rows, table.columns, floatfmt=".3f").splitlines())
+    show("", f"Page: {page}", DISCLAIMER)

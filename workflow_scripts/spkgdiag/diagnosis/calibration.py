@@ -13,8 +13,8 @@ from spkgdiag.methods.classifier import Classifier
 
 COVERAGE = 0.9
 RECORDS_TO_CALIBRATE_ON = 10_000
-SHORT_SET = 10
-"""The mean size of the sets where that coverage would take most of many classes."""
+LONG_SET, SHORT_SET = 100, 10
+"""Mean sizes. Where that coverage needs long sets, or half of many classes, they are made short."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ class Calibration:
         on_truth = np.where(lost, -1, chances[np.arange(records), labels])
         missed = records - math.ceil((records + 1) * COVERAGE)
         least = float(np.sort(on_truth)[missed]) if missed >= 0 else 0.0
-        if classes <= 2 * SHORT_SET or 2 * (chances >= least).mean() <= 1:
+        size = (chances >= least).sum() / records
+        if classes <= 2 * SHORT_SET or size <= min(classes / 2, LONG_SET):
             return cls(sharpness, max(least, 0), min(COVERAGE, float((on_truth >= 0).mean())))
         least = float(np.quantile(chances, 1 - SHORT_SET / classes))
         return cls(sharpness, least, round(float((on_truth >= least).mean()), 2))

@@ -15,8 +15,8 @@ from spkgdiag.records.spelling import PLACEHOLDERS, class_keys, class_names, fol
 from spkgdiag.records.table import Table
 
 _LISTED = re.compile(r"""\[\s*(["'{\[\]]|null|[\d.,\s]+\]$)|\{\s*["'}]""")
-_NAME = r"(?:[(（][^()（）]*[)）]|[^{}])+"
-"""Up to one of some separators, which count for nothing in brackets."""
+_NAME = r"(?:[(（][^()（）]*[)）]|&#?\w+;|[^{}])+"
+"""Up to one of some separators, which count for nothing in brackets or in HTML's escapes."""
 _BETWEEN_SEMICOLONS, _BETWEEN_COMMAS = (re.compile(_NAME.format(s)) for s in (";；|\n", ",，、"))
 
 

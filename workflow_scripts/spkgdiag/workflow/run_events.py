@@ -134,7 +134,7 @@ class Run:
 
         for file in self._written("*/methods/*/predictions.npz"):
             if reason := why_left_out(file):
-                print(printable(f"{file.parts[1]}: {reason}"))
+                print(printable(f"{file.parts[1]}, {file.parent.name}: {reason}"))
 
     def _written(self, pattern: str) -> Iterator[Path]:
         paths = sorted(RESULTS.glob(pattern))
