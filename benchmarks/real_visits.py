@@ -102,10 +102,8 @@ def tail(shared: Path) -> None:
         large = shuffled.filter(pl.len().over("label") >= TAUGHT + TESTED)
         chosen = large.filter(pl.col("label").rank("dense") <= CLASSES)
         turn = pl.int_range(pl.len()).over("label")
-        training, tested = (
-            chosen.filter(turn < TAUGHT),
-            chosen.filter(turn.is_between(TAUGHT, TAUGHT + TESTED - 1)),
-        )
+        training = chosen.filter(turn < TAUGHT)
+        tested = chosen.filter(turn.is_between(TAUGHT, TAUGHT + TESTED - 1))
         hits = {
             method: Diagnoser(method)
             .fit(training["text"], training["label"])

@@ -52,12 +52,8 @@ def ask(
         likeliest = consultation.diagnoses[0]
         show(f"  Likeliest so far: {likeliest.disease}, {percent(likeliest.probability)}")
     if consultation.has_a_symptom:
-        show(
-            "",
-            *[UNFAMILIAR] * consultation.unfamiliar,
-            *diagnosis_lines(consultation.diagnoses),
-            DISCLAIMER,
-        )
+        warning = [UNFAMILIAR] * consultation.unfamiliar
+        show("", *warning, *diagnosis_lines(consultation.diagnoses), DISCLAIMER)
     else:
         show("", "No diagnosis: no symptom that the model knows is present.")
 

@@ -39,9 +39,8 @@ def predict(
             file, text_column=text_column, sheet=sheet, encoding=encoding, reasons=reasons, top=top
         )
     else:
-        predictions = iter(
-            [loaded.predict(text, symptoms=symptoms, extras=named, reasons=reasons, top=top)]
-        )
+        one = loaded.predict(text, symptoms=symptoms, extras=named, reasons=reasons, top=top)
+        predictions = iter([one])
     if json:
         from msgspec.json import encode
 

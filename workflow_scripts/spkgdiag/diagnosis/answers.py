@@ -9,6 +9,8 @@ from msgspec import Struct, field
 
 from spkgdiag.records.schema import Source, Status
 
+ReasonKind = Literal["finding", "extra", "history"]
+
 
 class Diagnosis(Struct, gc=False, omit_defaults=True):
     disease: str
@@ -39,7 +41,7 @@ class Reason(Struct, gc=False):
     status: Status
     probability_without: float
     """Of the likeliest disease, were this left out."""
-    kind: Literal["finding", "extra", "history"] = "finding"
+    kind: ReasonKind = "finding"
 
 
 class SimilarPatient(Struct, gc=False):

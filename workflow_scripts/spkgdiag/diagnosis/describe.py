@@ -9,7 +9,14 @@ import polars as pl
 import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Integers, Mask
-from spkgdiag.diagnosis.answers import Diagnosis, Prediction, Reason, SimilarPatient, ranked
+from spkgdiag.diagnosis.answers import (
+    Diagnosis,
+    Prediction,
+    Reason,
+    ReasonKind,
+    SimilarPatient,
+    ranked,
+)
 from spkgdiag.diagnosis.inputs import InputReader
 from spkgdiag.diagnosis.scoring import Scored
 from spkgdiag.features.encoded import EncodedRecords
@@ -34,31 +41,25 @@ def describe(
     columns = zip(
         records["id"].to_list(),
         inputs.understood(records),
-        inputs.notes(records),
-        zip(
-            scored.answered.tolist(),
-            scored.unfamiliar.tolist(),
-            scored.coverage.tolist(),
-            strict=True,
-        ),
+        scored.answered.tolist(),
         _diagnoses(scored, classifier.patients.diseases, top),
         _reasons(scored, classifier.tokens.symptoms, inputs),
         _similar_patients(scored.encoded, classifier, inputs.shown),
+        inputs.notes(records),
+        scored.unfamiliar.tolist(),
+        scored.coverage.tolist(),
         strict=True,
     )
-    for name, findings, notes, (answered, *flags), (
-        diagnoses,
-        conformal,
-    ), reasons, similar in columns:
+    for name, findings, answered, (diagnoses, conformal), reasons, similar, *cautions in columns:
         if not answered:
-            yield Prediction(name, findings, [], [], [], [], [], NO_EVIDENCE, notes, *flags)
+            yield Prediction(name, findings, [], [], [], [], [], NO_EVIDENCE, *cautions)
             continue
         stated = diagnoses[0].probability
         reasons.sort(key=lambda reason: reason.probability_without)
         raising = [r for r in reasons if r.probability_without < stated - NO_CHANGE]
         lowering = [r for r in reversed(reasons) if r.probability_without > stated + NO_CHANGE]
         yield Prediction(
-            name, findings, diagnoses, conformal, raising, lowering, similar, None, notes, *flags
+            name, findings, diagnoses, conformal, raising, lowering, similar, None, *cautions
         )
 
 
@@ -67,18 +68,16 @@ def _diagnoses(
 ) -> Iterator[tuple[list[Diagnosis], list[str]]]:
     """Each record's, and its conformal set. The `top` are those likeliest to be the main one,
     with those likeliest to be among them."""
-    main = np.pad(
-        scored.probabilities, ((0, 0), (0, len(diseases) - scored.probabilities.shape[1]))
-    )
+    never_main = len(diseases) - scored.probabilities.shape[1]
+    main = np.pad(scored.probabilities, ((0, 0), (0, never_main)))
     chances = [main] if scored.among is None else [main, scored.among]
     orders, sizes = np.argsort(-main, axis=1, kind="stable"), scored.plausible.sum(axis=1).tolist()
     ordered = [np.take_along_axis(each, orders, axis=1) for each in chances]
     is_shown = np.ones(main.shape, bool)
     if top and top < len(diseases):
         is_shown[:, top:] = False
-        np.put_along_axis(
-            is_shown, np.argsort(-ordered[-1], axis=1, kind="stable")[:, :top], True, 1
-        )
+        likeliest_among = np.argsort(-ordered[-1], axis=1, kind="stable")[:, :top]
+        np.put_along_axis(is_shown, likeliest_among, True, axis=1)
     bounds = np.append(0, is_shown.sum(axis=1).cumsum())
     cells = ranked(diseases, *(each[is_shown].tolist() for each in (orders, *ordered)))
     sets = orders[:, : max(sizes)].tolist()
@@ -95,14 +94,10 @@ def _reasons(scored: Scored, symptoms: list[str], inputs: InputReader) -> list[l
     reasons = _by_row(list(map(Reason, names, statuses, without)), marks.indptr)
     if mined:
         reasons = [[reason for reason in own if reason.symptom not in mined] for own in reasons]
-    holders = scored.removals.origins[marks.nnz :].tolist()
-    for record, pair, left in zip(
-        holders, scored.removals.extras, without[marks.nnz :], strict=True
-    ):
-        name = inputs.extras.name(pair)
-        reasons[record].append(
-            Reason(name, "present", left, "history" if pair.startswith(HISTORY) else "extra")
-        )
+    holders, pairs = scored.removals.origins[marks.nnz :].tolist(), scored.removals.extras
+    for record, pair, left in zip(holders, pairs, without[marks.nnz :], strict=True):
+        kind: ReasonKind = "history" if pair.startswith(HISTORY) else "extra"
+        reasons[record].append(Reason(inputs.extras.name(pair), "present", left, kind))
     return reasons
 
 

@@ -34,19 +34,15 @@ class Signals:
         present = marked(records.marks, PRESENT)
         similarity = self._similarity(records, present, unseen)
         surprise = self._surprise(records, present, scores.logs.argmax(axis=1), unseen)
-        # Rounded, so that equal records tie whatever their batch.
-        return np.stack(
-            [-similarity, surprise, unseen, -scores.confidence], dtype=np.float64
-        ).round(4)
+        signs = np.stack([-similarity, surprise, unseen, -scores.confidence], dtype=np.float64)
+        return signs.round(4)  # So that equal records tie whatever their batch.
 
     def _similarity(
         self, records: EncodedRecords, present: sp.csr_array, unseen: Integers
     ) -> Floats:
         """The cosine with the most alike neighbour in the graph. Rare symptoms weigh more."""
-        neighbours, groups = (
-            self.classifier.features.neighbours(records),
-            self.classifier.patients.groups,
-        )
+        neighbours = self.classifier.features.neighbours(records)
+        groups = self.classifier.patients.groups
         is_other = neighbours != NOBODY
         if records.are_training:
             is_other &= groups[neighbours] != groups[records.own][:, None]

@@ -107,9 +107,8 @@ class Model:
 
     def probabilities(self, records: pl.DataFrame) -> Floats:
         """[records, classes], even for records that `predict` would decline."""
-        return np.concatenate(
-            list(map_ahead(self._scorer.probabilities, self._blocks(self.read(records))))
-        )
+        blocks = self._blocks(self.read(records))
+        return np.concatenate(list(map_ahead(self._scorer.probabilities, blocks)))
 
     def read(self, records: pl.DataFrame) -> pl.DataFrame:
         """Preprocessed as in training."""
@@ -151,17 +150,14 @@ class Model:
     def scored(self, read: pl.DataFrame, reasons: bool) -> Iterator[tuple[pl.DataFrame, Scored]]:
         """Preprocessed records, a block at a time, so that memory stays level."""
         parts = self._blocks(read, reasons)
-        return zip(
-            parts, map_ahead(partial(self._scorer.score, reasons=reasons), parts), strict=True
-        )
+        scores = map_ahead(partial(self._scorer.score, reasons=reasons), parts)
+        return zip(parts, scores, strict=True)
 
     def _blocks(self, read: pl.DataFrame, reasons: bool = False) -> list[pl.DataFrame]:
-        inputs = (
-            1 + read["findings"].list.len() + read["extras"].list.len().fill_null(0) * int(reasons)
-        )
-        blocks = inputs.to_numpy().cumsum() // within_cells(
-            INPUTS_PER_BLOCK, len(self.classifier.classes)
-        )
+        extras = read["extras"].list.len().fill_null(0) * int(reasons)
+        inputs = 1 + read["findings"].list.len() + extras
+        size = within_cells(INPUTS_PER_BLOCK, len(self.classifier.classes))
+        blocks = inputs.to_numpy().cumsum() // size
         starts = np.unique(blocks, return_index=True)[1].tolist()
         return [read[start:end] for start, end in pairwise([*starts, len(read)])]
 

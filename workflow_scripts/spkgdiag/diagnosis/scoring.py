@@ -50,26 +50,19 @@ class Scorer:
         probabilities = self._calibrated(scores.logs, listed)
         signs = self._signals.of(encoded, scores, unseen_symptoms(records, encoded.marks))
         plausible, unfamiliar = np.zeros(probabilities.shape, bool), np.zeros(len(records), bool)
-        coverage, answered = (
-            np.zeros(len(records)),
-            has_evidence(records, encoded.marks, classifier.tokens),
-        )
+        coverage = np.zeros(len(records))
         for calibration, rows in self._calibrations(listed):
-            unfamiliar[rows], coverage[rows] = (
-                calibration.unfamiliar(signs[:, rows]),
-                calibration.coverage,
-            )
+            unfamiliar[rows] = calibration.unfamiliar(signs[:, rows])
             plausible[rows] = calibration.plausible(probabilities[rows])
+            coverage[rows] = calibration.coverage
         plausible[unfamiliar] = False
-        removals, without = (
-            Removals.of(records, encoded, classifier.tokens) if reasons else None,
-            np.zeros(0),
-        )
+        removals = Removals.of(records, encoded, classifier.tokens) if reasons else None
+        without = np.zeros(0)
         if removals and len(origins := removals.origins):
             after = self._calibrated(classifier.log_proba(removals.records), listed[origins])
             without = after[np.arange(len(origins)), probabilities.argmax(axis=1)[origins]]
         several = at_least(scores.among, probabilities) if scores.among.size else None
-        flags = coverage, answered, unfamiliar
+        flags = coverage, has_evidence(records, encoded.marks, classifier.tokens), unfamiliar
         return Scored(encoded, probabilities, several, plausible, *flags, removals, without)
 
     def is_unfamiliar(self, wordless: EncodedRecords, unseen: Integers) -> Mask:

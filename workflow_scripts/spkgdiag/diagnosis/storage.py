@@ -54,10 +54,8 @@ def save_classifier(folder: Path, classifier: Classifier) -> None:
     with writing(folder / WEIGHTS) as draft:
         draft.write_bytes(safetensors.numpy.save({k: a.copy("C") for k, a in arrays.items()}))
     about = classifier.recipe, classifier.classes, classifier.seeds, len(stacks)
-    save_json(
-        folder / DESCRIPTION,
-        _Description(*about, _Tokens(tokens.tokens, tokens.idf, tokens.scales)),
-    )
+    space = _Tokens(tokens.tokens, tokens.idf, tokens.scales)
+    save_json(folder / DESCRIPTION, _Description(*about, space))
     save_frame(folder / PATIENTS, classifier.patients.table)
     graph = {"vectors": features.index.vectors, "neighbours": features.index.neighbours}
     save_arrays(folder / GRAPH, **graph, folds=classifier.folds)

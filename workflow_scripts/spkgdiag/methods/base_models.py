@@ -76,10 +76,8 @@ class BaseModels:
         held = [np.flatnonzero(self.folds[records.own] == f) for f in range(self.recipe.folds)]
         ridges = ([ridge[fold] for ridge in self.ridges] for fold in range(len(held)))
         parts = map(self._of, (records[rows] for rows in held), self._without_fold, ridges)
-        return [
-            *np.concatenate(list(parts), axis=1)[:, np.argsort(np.concatenate(held))],
-            *recurring,
-        ]
+        in_order = np.concatenate(list(parts), axis=1)[:, np.argsort(np.concatenate(held))]
+        return [*in_order, *recurring]
 
     @property
     def partial(self) -> int:

@@ -61,11 +61,8 @@ class Network(nn.Module):
         diseases: int = 0,
     ) -> None:
         super().__init__()
-        self.classes, self.diseases, columns = (
-            classes,
-            diseases,
-            diseases + 1 if diseases else classes,
-        )
+        self.classes, self.diseases = classes, diseases
+        columns = diseases + 1 if diseases else classes
         seeds, width, depth = len(generators), recipe.width, range(recipe.layers)
         self.vote_pace = recipe.vote_pace
         features = graph.centres.vectors.shape[1]

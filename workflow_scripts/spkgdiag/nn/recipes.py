@@ -52,9 +52,8 @@ class Recipe(TokenSettings):
     def for_classes(self, classes: int) -> "Recipe":
         """Many need a wider network. It learns in fewer steps, and its votes must not outrun it."""
         width = max(self.width, min(self.most_width, classes // 2))
-        pace, steps = (
-            each * self.width / width for each in (self.vote_pace, self.steps_for_numbers)
-        )
+        pace = self.vote_pace * self.width / width
+        steps = self.steps_for_numbers * self.width / width
         return replace(self, width=width, vote_pace=pace, steps_for_numbers=round(steps))
 
     def for_lists_of(self, findings: float) -> "Recipe":

@@ -44,10 +44,8 @@ class Trainer:
         if checkpoints and (state := checkpoints.load(seeds)):
             self._restore({name: torch.from_numpy(array) for name, array in state.items()})
             logger.info("seeds %s resume after epoch %d", seeds, self._epochs_done)
-        size, epochs = (
-            recipe.batch_size_for(examples.shape[1]),
-            range(self._epochs_done, recipe.epochs),
-        )
+        size = recipe.batch_size_for(examples.shape[1])
+        epochs = range(self._epochs_done, recipe.epochs)
         self.network.train()
         for epoch in progress(epochs, len(epochs), f"epochs of seeds {seeds}"):
             rate = cosine_annealing(recipe.learning_rate, epoch, recipe.epochs)

@@ -33,12 +33,7 @@ def labels_of(y: Any) -> tuple[list[list[str]], dict[str, Any]]:
     if given.ndim not in (1, 2):
         raise InputError("y must have a diagnosis, or a list of them, for each record.")
     rows = [list(row) if _is_list(row) else [row] for row in given]
-    if given.shape[1:] > (1,) and {_cell(cell) for cell in given.flat} <= {
-        "0",
-        "1",
-        "True",
-        "False",
-    }:
+    if given.shape[1:] > (1,) and set(map(_cell, given.flat)) <= {"0", "1", "True", "False"}:
         raise InputError(
             "y has a column a class. Give each record's diagnoses, the main one first."
         )

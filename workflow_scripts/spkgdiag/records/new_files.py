@@ -67,9 +67,8 @@ def unlabelled_records(
     records = read_contents(table, layout, settings.date_format, drops_unlabelled=False)
     records = records.with_columns(training=False).with_row_index("group")
     if layout.label:
-        records = with_earlier_diagnoses(with_classes(records, settings.roll_up, classes)).drop(
-            LABELS
-        )
+        labelled = with_classes(records, settings.roll_up, classes)
+        records = with_earlier_diagnoses(labelled).drop(LABELS)
     notes = [*describe(table, layout), *_lacking(table, layout, usual)]
     return Dataset(
         as_records(records), DROPPED.to_frame(), notes, lambda: read_labels(table, labels)

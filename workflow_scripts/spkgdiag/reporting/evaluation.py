@@ -98,12 +98,8 @@ def score_table(scores: Scores) -> pl.DataFrame:
     for each in (scores, *scores.get("groups", ())):
         name = f"{each['column']}: {each['value']}" if "column" in each else "all"
         interval = "{:.3f} to {:.3f}".format(*each["intervals"]["accuracy"])
-        row = {
-            "records": name,
-            "n": each["n"],
-            "accuracy": each["accuracy"],
-            "95% interval": interval,
-        }
+        row = {"records": name, "n": each["n"], "accuracy": each["accuracy"]}
+        row["95% interval"] = interval
         shown = "top5", "recall_at_5", "macro_f1", "ece", "coverage", "mean_set_size", "declined"
         rows.append(row | {key: each[key] for key in (*shown, "unfamiliar")})
     return pl.DataFrame(rows, infer_schema_length=None)
