@@ -33,8 +33,10 @@ def stored(request, tmp_path):
 
 def test_a_stored_model_still_gives_its_answer(stored):
     expected = json.loads((stored / "answer.json").read_text())
-    prediction = spkgdiag.load(stored).predict(expected["text"])
+    prediction = spkgdiag.load(stored).predict(expected["text"], extras=expected.get("extras"))
     assert as_dict(prediction.diagnoses) == pytest.approx(expected["probabilities"], abs=1e-5)
+    among = {each.disease: each.among for each in prediction.diagnoses if each.among is not None}
+    assert among == pytest.approx(expected.get("among", {}), abs=1e-5)
 
 
 def test_weights_that_are_half_zeros_are_refused(stored):

@@ -19,7 +19,7 @@ from spkgdiag.records.layout import Layout, describe, find_layout
 from spkgdiag.records.numbers import by_column, notations
 from spkgdiag.records.schema import as_records
 from spkgdiag.records.settings import DatasetSettings
-from spkgdiag.records.spelling import class_keys, numeric_class_notes
+from spkgdiag.records.spelling import class_keys, name_key, numeric_class_notes
 from spkgdiag.records.splits import split_by_class, split_by_time
 from spkgdiag.records.table import Table
 
@@ -66,7 +66,7 @@ def read_dataset(settings: DatasetSettings) -> Dataset:
     notes += numeric_class_notes(records["diagnoses"].explode()) * (not settings.roll_up)
     # Again, as only now is it known which spelling is the commonest in training.
     records = with_classes(records, settings.roll_up)
-    notes += _kinds_of_input(records)
+    notes += _kinds_of_input(records, settings.extras)
     records = with_earlier_diagnoses(records)
     return _summarised(records, pl.concat(part.dropped for part in parts), notes, method, settings)
 
@@ -84,10 +84,13 @@ def _summarised(
     return Dataset(as_records(records), dropped, [*notes, summary])
 
 
-def _kinds_of_input(records: pl.DataFrame) -> list[str]:
+def _kinds_of_input(records: pl.DataFrame, extras: Sequence[str]) -> list[str]:
     columns = by_column(records.filter("training")["extras"].explode().drop_nulls().unique().sort())
     numbers, several = notations(columns), (records["other_labels"].list.len() > 0).sum()
-    kinds = {"numbers": list(numbers), "categories": [c for c in columns if c not in numbers]}
+    kinds = {
+        "numbers": [name for name in extras if name_key(name) in numbers],
+        "categories": [name for name in extras if name_key(name) not in numbers],
+    }
     notes = [f"read as {kind}: {', '.join(names)}" for kind, names in kinds.items() if names]
     return notes + [f"{several:,} records have several diagnoses"] * bool(several)
 
