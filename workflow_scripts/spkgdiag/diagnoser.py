@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from spkgdiag.common.arrays import Floats
 from spkgdiag.common.device import resolve_device
+from spkgdiag.common.garbage import rare_sweeps
 from spkgdiag.diagnosis.answers import Prediction
 from spkgdiag.diagnosis.folder import save_model
 from spkgdiag.diagnosis.model import Model
@@ -87,6 +88,7 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.date = date
         self.aliases, self.lexicon, self.config, self.n_jobs = aliases, lexicon, config, n_jobs
 
+    @rare_sweeps()
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
         (config, method), (labels, originals) = self._settings(), labels_of(y)
         named = {part: _names(getattr(self, part)) for part in ("symptoms", "extras")}

@@ -1,7 +1,6 @@
 """The `spkgdiag` command. Its subcommands import what they need late, so that help is quick."""
 
 import atexit
-import gc
 import logging
 import os
 import sys
@@ -19,6 +18,7 @@ from spkgdiag.cli.run import run
 from spkgdiag.cli.train import train
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import close_new_files
+from spkgdiag.common.garbage import rare_sweeps
 from spkgdiag.common.terminal import PrintableFormatter, show_error
 
 LISTS = "--symptoms", "--extras", "--label", "--by"
@@ -38,9 +38,8 @@ app.command()(extract)
 app.command(context_settings={"ignore_unknown_options": True})(run)
 
 
+@rare_sweeps()
 def main() -> None:
-    # Sweeping the libraries' objects for cycles as they load would take a fifth of a short command.
-    gc.set_threshold(1_000_000)
     close_new_files()
     _set_up_terminal()
     try:
