@@ -1,6 +1,7 @@
 """The figures of docs/real-visits.md that no single command gives.
 
 python benchmarks/real_visits.py office      # 2007 and 2008 to 2009, through the commands
+python benchmarks/real_visits.py acuity      # KTAS, by macro-F1 in cross-validation
 python benchmarks/real_visits.py unfamiliar  # a quarter of the classes left out of training
 python benchmarks/real_visits.py tail        # text with 100 classes of 15 records each
 python benchmarks/real_visits.py history     # earlier visits, on simulated patients
@@ -18,6 +19,8 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
+from sklearn.metrics import f1_score
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from spkgdiag import Diagnoser
 from spkgdiag.diagnosis.model import Model
@@ -34,6 +37,7 @@ from spkgdiag.reporting.comparisons import paired_difference
 from spkgdiag.workflow.config import load_config
 
 EXTRAS = ["age", "sex", "temperature_f", "systolic", "diastolic", "bmi", "onset"]
+VITAL_SIGNS = ["Age", "SBP", "DBP", "HR", "RR", "BT", "Saturation"]
 CLASSES, TAUGHT, TESTED = 100, 15, 8
 
 
@@ -53,6 +57,22 @@ def office(shared: Path) -> None:
         run("run", "results/statistics.csv", "--config", "benchmarks={names: []}")
         run("evaluate", "results/office/model", str(tested), "--by", "sex", "age")
         print(Path(folder, "results/statistics.csv").read_text())
+
+
+def acuity(shared: Path) -> None:
+    """The usual test split has five visits of the gravest level, which sway its macro-F1."""
+    visits = pl.read_csv(
+        shared / "samples/ktas.csv", separator=";", infer_schema=False, encoding="utf8-lossy"
+    )
+    levels = visits["KTAS_expert"].to_numpy()
+    repeats = [StratifiedKFold(shuffle=True, random_state=seed) for seed in range(3)]
+    for extras in (VITAL_SIGNS, [*VITAL_SIGNS, "Sex", "NRS_pain", "Mental"]):
+        print(", ".join(extras))
+        for method in ("tuned", "logistic", "tfidf_lr", "naive_bayes", "boosting"):
+            diagnoser = Diagnoser(method, seeds=[0], text="Chief_complain", extras=extras)
+            calls = (cross_val_predict(diagnoser, visits, levels, cv=folds) for folds in repeats)
+            scores = [f1_score(levels, called, average="macro") for called in calls]
+            print(f"  {method} {np.mean(scores):.3f}, from {min(scores):.3f} to {max(scores):.3f}")
 
 
 def unfamiliar(shared: Path) -> None:
@@ -158,7 +178,7 @@ def _compare(title: str, hits: dict[str, np.ndarray]) -> None:
 
 
 if __name__ == "__main__":
-    measures = {each.__name__: each for each in (office, unfamiliar, tail, history)}
+    measures = {each.__name__: each for each in (office, acuity, unfamiliar, tail, history)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))

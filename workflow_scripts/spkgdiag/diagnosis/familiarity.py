@@ -121,4 +121,6 @@ class Familiarity:
 
 def unseen_symptoms(records: pl.DataFrame, marks: sp.csr_array) -> Integers:
     """How many of each record's present symptoms its `marks` lack."""
+    if marks.nnz == records["findings"].list.len().sum():
+        return np.zeros(len(records), np.int64)
     return np.asarray(count_present(records["findings"]) - np.diff(marked(marks, PRESENT).indptr))

@@ -154,6 +154,8 @@ class Model:
         return zip(parts, scores, strict=True)
 
     def _blocks(self, read: pl.DataFrame, reasons: bool = False) -> list[pl.DataFrame]:
+        if len(read) == 1:
+            return [read]
         extras = read["extras"].list.len().fill_null(0) * int(reasons)
         inputs = 1 + read["findings"].list.len() + extras
         size = within_cells(INPUTS_PER_BLOCK, len(self.classifier.classes))

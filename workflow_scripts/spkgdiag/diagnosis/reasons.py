@@ -15,36 +15,43 @@ from spkgdiag.records.marks import FIRST, SECOND, known_findings, owners
 
 @dataclass(frozen=True)
 class Removals:
-    """A copy of a record for each of its findings, and then for each of its extra inputs, which
-    lacks that one."""
+    """The records as they are. Then a copy of a record for each of its findings, and for each of
+    its extra inputs, which lacks that one."""
 
     records: EncodedRecords
     origins: Integers
+    """The record that each copy is of."""
     extras: list[str]
     """The "column=value" that each of the last copies lacks."""
 
     @classmethod
     def of(cls, records: pl.DataFrame, encoded: EncodedRecords, tokens: TokenSpace) -> "Removals":
         """A finding's own words go with it."""
-        pairs, holders, numbers = numbered_items(records["extras"])
-        extras = tokens.count_pairs(pairs)[numbers]
-        counts = np.flatnonzero(np.diff(extras.indptr))
-        origins = np.append(owners(encoded.marks), holders[counts])
-        copies = replace(encoded, neighbours=None)[origins]
-        _remove_findings(copies.marks, encoded.marks)
-        taken = sp.vstack([_quoted_terms(records, encoded, tokens), extras[counts]], "csr")
-        copies = replace(copies, terms=(copies.terms - taken).maximum(0))
-        return cls(copies, origins, [pairs[number] for number in numbers[counts].tolist()])
+        origins, taken = owners(encoded.marks), _quoted_terms(records, encoded, tokens)
+        extras = []
+        if tokens.extras or tokens.scales:
+            pairs, holders, numbers = numbered_items(records["extras"])
+            terms = tokens.count_pairs(pairs)[numbers]
+            known = np.flatnonzero(np.diff(terms.indptr))
+            origins, taken = np.append(origins, holders[known]), sp.vstack([taken, terms[known]])
+            extras = [pairs[number] for number in numbers[known].tolist()]
+        every = encoded[np.append(np.arange(len(encoded)), origins)]
+        _remove_findings(every.marks, encoded.marks)
+        if taken.nnz:
+            taken = sp.vstack([sp.csr_array(encoded.terms.shape, dtype=np.float32), taken], "csr")
+            every = replace(every, terms=(every.terms - taken).maximum(0))
+        return cls(every, origins, extras)
 
 
-def _remove_findings(copies: sp.csr_array, marks: sp.csr_array) -> None:
+def _remove_findings(every: sp.csr_array, marks: sp.csr_array) -> None:
     """The leading copies lose a cell of the `marks` each. The second symptom may become first."""
+    copies = marks.shape[0] + np.arange(marks.nnz)
     within = np.arange(marks.nnz) - marks.indptr[owners(marks)]
-    copies.data[copies.indptr[: marks.nnz] + within] = 0
-    was_first = np.zeros(copies.shape[0], bool)
-    was_first[: marks.nnz] = marks.data & FIRST > 0
-    copies.data[was_first[owners(copies)] & (copies.data & SECOND > 0)] |= FIRST
-    copies.eliminate_zeros()
+    every.data[every.indptr[copies] + within] = 0
+    was_first = np.zeros(every.shape[0], bool)
+    was_first[copies] = marks.data & FIRST > 0
+    every.data[was_first[owners(every)] & (every.data & SECOND > 0)] |= FIRST
+    every.eliminate_zeros()
 
 
 def _quoted_terms(

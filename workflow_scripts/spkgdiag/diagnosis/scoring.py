@@ -13,7 +13,7 @@ from spkgdiag.diagnosis.familiarity import Signals, unseen_symptoms
 from spkgdiag.diagnosis.reasons import Removals
 from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.methods.among import at_least
-from spkgdiag.methods.classifier import Classifier
+from spkgdiag.methods.classifier import Classifier, Scores
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,12 @@ class Scorer:
     def score(self, records: pl.DataFrame, reasons: bool) -> Scored:
         classifier, listed = self.classifier, records["text"].is_null().to_numpy()
         encoded = classifier.tokens.encode(records)
-        encoded = replace(encoded, neighbours=classifier.features.neighbours(encoded))
-        scores = classifier.scores(encoded)
+        removals = Removals.of(records, encoded, classifier.tokens) if reasons else None
+        every, own = removals.records if removals else encoded, slice(len(records))
+        neighbours = classifier.features.neighbours(every)
+        of_every = classifier.scores(replace(every, neighbours=neighbours))
+        encoded = replace(encoded, neighbours=neighbours[own])
+        scores = Scores(*(part[own] for part in of_every))
         probabilities = self._calibrated(scores.logs, listed)
         signs = self._signals.of(encoded, scores, unseen_symptoms(records, encoded.marks))
         plausible, unfamiliar = np.zeros(probabilities.shape, bool), np.zeros(len(records), bool)
@@ -56,10 +60,9 @@ class Scorer:
             plausible[rows] = calibration.plausible(probabilities[rows])
             coverage[rows] = calibration.coverage
         plausible[unfamiliar] = False
-        removals = Removals.of(records, encoded, classifier.tokens) if reasons else None
         without = np.zeros(0)
         if removals and len(origins := removals.origins):
-            after = self._calibrated(classifier.log_proba(removals.records), listed[origins])
+            after = self._calibrated(of_every.logs[len(records) :], listed[origins])
             without = after[np.arange(len(origins)), probabilities.argmax(axis=1)[origins]]
         several = at_least(scores.among, probabilities) if scores.among.size else None
         flags = coverage, has_evidence(records, encoded.marks, classifier.tokens), unfamiliar
