@@ -15,7 +15,6 @@ from spkgdiag.diagnosis.model import Model
 from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.extraction.settings import ExtractionSettings
 from spkgdiag.methods.base import Context, Method, fit_method
-from spkgdiag.methods.blend import mean_over_seeds
 from spkgdiag.methods.network import SPKGDiag
 from spkgdiag.records.limits import refuse_unusable_symptoms
 from spkgdiag.records.settings import Columns
@@ -56,4 +55,5 @@ class Pipeline:
         if self.model:
             return self.model.probabilities(records)
         logs = self.method.predict_log_proba(self.preprocessor.transform(records, self.cache_dir))
-        return np.exp(mean_over_seeds(logs) if logs.ndim == 3 else logs, dtype=np.float64)
+        chances: Floats = np.exp(logs, dtype=np.float64)
+        return chances.mean(axis=0) if chances.ndim == 3 else chances

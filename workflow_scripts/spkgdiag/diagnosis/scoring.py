@@ -47,9 +47,10 @@ class Scorer:
         encoded = classifier.tokens.encode(records)
         removals = Removals.of(records, encoded, classifier.tokens) if reasons else None
         every, own = removals.records if removals else encoded, slice(len(records))
-        neighbours = classifier.features.neighbours(every)
-        of_every = classifier.scores(replace(every, neighbours=neighbours))
-        encoded = replace(encoded, neighbours=neighbours[own])
+        if classifier.heeds_networks:  # Nothing else reads the copies' neighbours.
+            every = replace(every, neighbours=classifier.features.neighbours(every))
+        found = classifier.features.neighbours(every if classifier.heeds_networks else encoded)
+        encoded, of_every = replace(encoded, neighbours=found[own]), classifier.scores(every)
         scores = Scores(*(part[own] for part in of_every))
         probabilities = self._calibrated(scores.logs, listed)
         signs = self._signals.of(encoded, scores, unseen_symptoms(records, encoded.marks))

@@ -1,7 +1,5 @@
 """Weighing several models, on training records that they did not learn from."""
 
-import math
-
 import numpy as np
 
 from spkgdiag.common.arrays import Floats, Integers, log_softmax
@@ -47,4 +45,5 @@ def blend(logs: Floats, weights: Floats) -> Floats:
 
 def mean_over_seeds(logs: Floats) -> Floats:
     """The log of the mean probability: [seeds, records, classes] -> [records, classes]."""
-    return np.asarray(np.logaddexp.reduce(logs, axis=0) - math.log(len(logs)))
+    highest = logs.max(axis=0)
+    return np.asarray(highest + np.log(np.exp(logs - highest).mean(axis=0)))

@@ -7,10 +7,9 @@ import polars as pl
 
 from spkgdiag.records.dates import read_dates
 from spkgdiag.records.diagnoses import read_diagnoses
-from spkgdiag.records.groups import patient_keys
 from spkgdiag.records.layout import Layout, unused
 from spkgdiag.records.limits import refuse_oversized
-from spkgdiag.records.spelling import PLACEHOLDERS, extra_inputs, fold
+from spkgdiag.records.spelling import PLACEHOLDERS, extra_inputs, fold, patient_keys
 from spkgdiag.records.subtitles import MALFORMED, is_subtitles, segment_turns, subtitle_turns
 from spkgdiag.records.symptom_cells import read_findings
 from spkgdiag.records.table import Column, Table

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from spkgdiag.records.cell_kinds import WORD
 from spkgdiag.records.findings import flatten
 from spkgdiag.records.identifiers import ONE_PERSON, for_polars
-from spkgdiag.records.spelling import PLACEHOLDERS, fold, folded
+from spkgdiag.records.spelling import folded, patient_keys
 
 LONG_TEXT = 10
 LONG_LIST = 5
@@ -18,13 +18,6 @@ LIST_IN_PADDED_FILE = 3
 MOST_VISITS = 50
 MOST_SHARE = 0.25
 """A phone number or an address in more texts than that is the clinic's own."""
-
-_NOBODY = [*PLACEHOLDERS, "unknown", "?", "anonymous", "redacted", "[redacted]"]
-
-
-def patient_keys(patients: pl.Series) -> pl.Series:
-    """Null where the cell identifies nobody. A spreadsheet may have turned 12 into 12.0."""
-    return fold(patients).replace(_NOBODY, None).str.replace(r"^(\d+)\.0$", "$1")
 
 
 def find_groups(records: pl.DataFrame) -> pl.Series:

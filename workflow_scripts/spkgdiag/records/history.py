@@ -3,7 +3,7 @@
 import polars as pl
 
 from spkgdiag.records.findings import flatten, last_words
-from spkgdiag.records.groups import patient_keys
+from spkgdiag.records.spelling import patient_keys
 
 VISITS = 10
 """So many earlier days with a visit are looked at."""

@@ -8,6 +8,7 @@ import polars as pl
 
 PLACEHOLDERS = ("", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none", "nil", "无")
 """What is typed in a cell that has nothing to say, folded."""
+_NOBODY = (*PLACEHOLDERS, "unknown", "?", "anonymous", "redacted", "[redacted]")
 _DAMAGE = r"&#?\w+;|\x1b\[|[Â-ô√‚][\x80-\xbfÄŒœŠšŽžŸƒˆ˜\u2013-\u2122]"
 """What HTML's and terminals' escapes look like, or UTF-8 that was once read as something else."""
 
@@ -44,6 +45,11 @@ def name_key(name: str) -> str:
     """What `Patient ID`, `patient_id` and `PatientId` have in common."""
     plain = unicodedata.normalize("NFKC", name).casefold()
     return re.sub(r"[\s_\-.:*\ufeff\u200b]+", "", plain)
+
+
+def patient_keys(patients: pl.Series) -> pl.Series:
+    """Null where the cell identifies nobody. A spreadsheet may have turned 12 into 12.0."""
+    return fold(patients).replace(_NOBODY, None).str.replace(r"^(\d+)\.0$", "$1")
 
 
 def class_keys(labels: pl.Series) -> pl.Series:

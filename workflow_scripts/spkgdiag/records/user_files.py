@@ -13,13 +13,13 @@ from spkgdiag.records.contents import read_contents
 from spkgdiag.records.diagnoses import with_classes, with_one_row_a_visit
 from spkgdiag.records.formats import read_table
 from spkgdiag.records.goal_sets import open_goal_set
-from spkgdiag.records.groups import find_groups, patient_keys
+from spkgdiag.records.groups import find_groups
 from spkgdiag.records.history import with_earlier_diagnoses
 from spkgdiag.records.layout import Layout, describe, find_layout
 from spkgdiag.records.numbers import by_column, notations
 from spkgdiag.records.schema import as_records
 from spkgdiag.records.settings import DatasetSettings
-from spkgdiag.records.spelling import class_keys, name_key, numeric_class_notes
+from spkgdiag.records.spelling import class_keys, name_key, numeric_class_notes, patient_keys
 from spkgdiag.records.splits import split_by_class, split_by_time
 from spkgdiag.records.table import Table
 
