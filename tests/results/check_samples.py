@@ -44,6 +44,19 @@ def test_the_verdict_in_dxy_s_dialogues_changes_nothing(tmp_path):
     assert whole == pytest.approx(accuracies(tmp_path, "cut"), abs=0.02)
 
 
+def test_office_visits_of_the_next_year_are_diagnosed_and_covered(tmp_path):
+    trained, later = (SAMPLES / f"office_visits_{year}.csv" for year in (2008, 2009))
+    extras = ["--extras", "age", "sex", "temperature_f", "systolic", "diastolic", "bmi", "onset"]
+    quick = [part.replace("paper,tfidf_lr", "naive_bayes") for part in QUICK]
+    spkgdiag(tmp_path, "train", trained, "--test", later, "--name", "office", *extras, *quick)
+    output = spkgdiag(tmp_path, "evaluate", "results/office/model", later, "--json")
+    scores, table = json.loads(output.stdout), accuracies(tmp_path, "office")
+    assert scores["accuracy"] == pytest.approx(table["SPKGDiag (tuned)"], abs=1e-3)
+    assert scores["accuracy"] > table["Naive Bayes"] + 0.01
+    assert scores["top5"] > 0.6
+    assert scores["coverage"] > 0.88
+
+
 def test_on_real_visits_the_saved_model_s_row_is_what_predict_gives(tmp_path):
     columns = ["--label", "KTAS_expert", "--text", "Chief_complain"]
     spkgdiag(tmp_path, "train", SAMPLES / "ktas.csv", *columns, *QUICK)
