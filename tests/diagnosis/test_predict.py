@@ -132,6 +132,18 @@ def test_calibration_recovers_a_temperature_and_covers_nine_in_ten():
     assert sets[np.arange(10_000), labels[10_000:]].mean() == pytest.approx(0.9, abs=0.01)
 
 
+@pytest.mark.parametrize(("unsure", "sure"), [(1.2, 0.6), (1, 1)])
+def test_sure_answers_get_a_sharpness_of_their_own_only_where_they_need_it(unsure, sure):
+    rng = np.random.default_rng(0)
+    told = log_softmax(rng.normal(size=(8000, 30)) * rng.uniform(0.5, 6, (8000, 1)))
+    highest = np.exp(told.max(axis=1, keepdims=True))
+    true = np.exp(log_softmax(told * (unsure * (1 - highest) + sure * highest)))
+    labels = rng.multinomial(1, true).argmax(axis=1)
+    calibration = Calibration.fit(told, labels, already_scaled=True)
+    assert (calibration.when_sure is None) == (unsure == sure)
+    np.testing.assert_allclose(calibration.probabilities(told), true, atol=0.03)
+
+
 def test_with_too_few_records_the_set_is_every_disease():
     logs = np.log(np.full((5, 3), [0.98, 0.01, 0.01]))
     calibration = Calibration.fit(logs, np.zeros(5, int))

@@ -15,6 +15,8 @@ COVERAGE = 0.9
 RECORDS_TO_CALIBRATE_ON = 10_000
 LONG_SET, SHORT_SET = 100, 10
 """Mean sizes. Where that coverage needs long sets, or half of many classes, they are made short."""
+CLEAR_EVIDENCE = 8
+"""The log-likelihood that a second sharpness must gain. Chance gives that once in thousands."""
 
 
 @dataclass(frozen=True)
@@ -26,25 +28,45 @@ class Calibration:
     coverage: float = COVERAGE
     """How often the sets hold the true disease."""
     familiarity: Familiarity | None = None
+    when_sure: float | None = None
+    """If set, the sharpness moves to this as the highest probability goes from 0 to 1."""
 
     @classmethod
     def fit(
         cls, logs: Floats, labels: Integers, already_scaled: bool = False, lost: Mask | bool = False
     ) -> "Calibration":
         """On held-out log-probabilities of training records. No set can cover those `lost`."""
-        sharpness = 1.0 if already_scaled else float(fit_blend(logs[None], labels)[0])
-        chances, (records, classes) = cls(sharpness, 0).probabilities(logs), logs.shape
+        scaled = cls._scaled(logs, labels, already_scaled)
+        chances, (records, classes) = scaled.probabilities(logs), logs.shape
         on_truth = np.where(lost, -1, chances[np.arange(records), labels])
         missed = records - math.ceil((records + 1) * COVERAGE)
         least = float(np.sort(on_truth)[missed]) if missed >= 0 else 0.0
         size = (chances >= least).sum() / records
         if classes <= 2 * SHORT_SET or size <= min(classes / 2, LONG_SET):
-            return cls(sharpness, max(least, 0), min(COVERAGE, float((on_truth >= 0).mean())))
+            coverage = min(COVERAGE, float((on_truth >= 0).mean()))
+            return replace(scaled, least=max(least, 0), coverage=coverage)
         least = float(np.quantile(chances, 1 - SHORT_SET / classes))
-        return cls(sharpness, least, round(float((on_truth >= least).mean()), 2))
+        return replace(scaled, least=least, coverage=round(float((on_truth >= least).mean()), 2))
+
+    @classmethod
+    def _scaled(cls, logs: Floats, labels: Integers, already_scaled: bool) -> "Calibration":
+        """With many classes, one sharpness is set by the unsure and overstates the sure."""
+        plain = cls(1.0 if already_scaled else float(fit_blend(logs[None], labels)[0]), 0)
+        sure = _sureness(logs)
+        parts = np.stack([(1 - sure) * logs, sure * logs])
+        unsure, when_sure = fit_blend(parts, labels, leading=2).clip(min=0.01).tolist()
+        sliding, cells = cls(unsure, 0, when_sure=when_sure), (np.arange(len(logs)), labels)
+        gain = (sliding._sharpened(logs)[cells] - plain._sharpened(logs)[cells]).sum()
+        return sliding if gain > CLEAR_EVIDENCE else plain
 
     def probabilities(self, logs: Floats) -> Floats:
-        return np.exp(log_softmax(self.sharpness * logs.astype(np.float64)))
+        return np.exp(self._sharpened(logs))
+
+    def _sharpened(self, logs: Floats) -> Floats:
+        sharpness: Floats | float = self.sharpness
+        if self.when_sure is not None:
+            sharpness = self.sharpness + (self.when_sure - self.sharpness) * _sureness(logs)
+        return log_softmax(sharpness * logs.astype(np.float64))
 
     def plausible(self, probabilities: Floats) -> Mask:
         """The conformal sets. Each has at least the likeliest disease."""
@@ -53,6 +75,10 @@ class Calibration:
 
     def unfamiliar(self, signs: Floats) -> Mask:
         return self.familiarity.flags(signs) if self.familiarity else np.zeros(signs.shape[1], bool)
+
+
+def _sureness(logs: Floats) -> Floats:
+    return np.asarray(np.exp(log_softmax(logs).max(axis=1, keepdims=True)))
 
 
 def calibrate(

@@ -8,17 +8,18 @@ CLEAR_GAIN = 0.08
 """As a share of the loss."""
 
 
-def fit_blend(logs: Floats, labels: Integers) -> Floats:
-    """The non-negative weights of log-probabilities [models, records, classes] that fit best."""
+def fit_blend(logs: Floats, labels: Integers, leading: int = 1) -> Floats:
+    """The non-negative weights of log-probabilities [models, records, classes] that fit best.
+    In doubt, so many `leading` models get a weight of 1, and the others none."""
     from scipy.optimize import minimize  # Slow to import, and prediction fits nothing.
 
-    first, logs = np.eye(len(logs))[0], logs.astype(np.float64)
+    first, logs = 1.0 * (np.arange(len(logs)) < leading), logs.astype(np.float64)
     on_truth = logs[:, np.arange(len(labels)), labels].sum(axis=1)
 
     def penalised_loss(weights: Floats) -> tuple[float, Floats]:
         blended = blend(logs, weights)
         gradient = np.einsum("mnc,nc->m", logs, np.exp(blended)) - on_truth
-        # The pull to the first model alone keeps weights finite when every record is got right.
+        # The pull keeps weights finite when every record is got right.
         pull = weights - first
         loss = pull @ pull / 2 - blended[np.arange(len(labels)), labels].sum()
         return loss / len(labels), (gradient + pull) / len(labels)
