@@ -10,13 +10,10 @@ from tests.cohorts import MIRROR, ROOT
 from tests.command import spkgdiag
 
 SAMPLES = MIRROR.parent / "samples"
-QUICK = [
-    "--",
-    "--config",
-    "seeds=[0]",
-    "methods=[tuned,paper,tfidf_lr]",
-    f"cache_dir={ROOT / 'cache'}",
-]
+
+
+def quick(methods="tuned,paper,tfidf_lr"):
+    return ["--", "--config", "seeds=[0]", f"methods=[{methods}]", f"cache_dir={ROOT / 'cache'}"]
 
 
 def accuracies(folder, dataset):
@@ -26,7 +23,7 @@ def accuracies(folder, dataset):
 
 @pytest.mark.parametrize("name", ["Symptom2Disease", "symptom_slots"])
 def test_a_sample_trains_as_it_is(tmp_path, name):
-    spkgdiag(tmp_path, "train", SAMPLES / f"{name}.csv", *QUICK)
+    spkgdiag(tmp_path, "train", SAMPLES / f"{name}.csv", *quick())
     assert accuracies(tmp_path, name)["SPKGDiag (tuned)"] > 0.9
     audit = json.loads((tmp_path / "results" / name / "audit.json").read_text())
     assert name != "symptom_slots" or audit["test_seen_in_train"] == 0
@@ -38,7 +35,7 @@ def test_the_verdict_in_dxy_s_dialogues_changes_nothing(tmp_path):
     for name, text in texts.items():
         for training, file in ((True, f"{name}.csv"), (False, f"{name}_test.csv")):
             records.filter(training=training).select("label", text).write_csv(tmp_path / file)
-        spkgdiag(tmp_path, "train", f"{name}.csv", "--test", f"{name}_test.csv", *QUICK)
+        spkgdiag(tmp_path, "train", f"{name}.csv", "--test", f"{name}_test.csv", *quick())
     whole = accuracies(tmp_path, "whole")
     assert max(whole.values()) < 0.95
     assert whole == pytest.approx(accuracies(tmp_path, "cut"), abs=0.02)
@@ -47,8 +44,8 @@ def test_the_verdict_in_dxy_s_dialogues_changes_nothing(tmp_path):
 def test_office_visits_of_the_next_year_are_diagnosed_and_covered(tmp_path):
     trained, later = (SAMPLES / f"office_visits_{year}.csv" for year in (2008, 2009))
     extras = ["--extras", "age", "sex", "temperature_f", "systolic", "diastolic", "bmi", "onset"]
-    quick = [part.replace("paper,tfidf_lr", "naive_bayes") for part in QUICK]
-    spkgdiag(tmp_path, "train", trained, "--test", later, "--name", "office", *extras, *quick)
+    options = ["--test", later, "--name", "office", *extras]
+    spkgdiag(tmp_path, "train", trained, *options, *quick("tuned,naive_bayes"))
     output = spkgdiag(tmp_path, "evaluate", "results/office/model", later, "--json")
     scores, table = json.loads(output.stdout), accuracies(tmp_path, "office")
     assert scores["accuracy"] == pytest.approx(table["SPKGDiag (tuned)"], abs=1e-3)
@@ -59,7 +56,7 @@ def test_office_visits_of_the_next_year_are_diagnosed_and_covered(tmp_path):
 
 def test_on_real_visits_the_saved_model_s_row_is_what_predict_gives(tmp_path):
     columns = ["--label", "KTAS_expert", "--text", "Chief_complain"]
-    spkgdiag(tmp_path, "train", SAMPLES / "ktas.csv", *columns, *QUICK)
+    spkgdiag(tmp_path, "train", SAMPLES / "ktas.csv", *columns, *quick())
     output = spkgdiag(tmp_path, "predict", "results/ktas/model", SAMPLES / "ktas.csv", "--json")
     answers = {
         each["id"]: each["diagnoses"] for each in map(json.loads, output.stdout.splitlines())

@@ -47,9 +47,11 @@ class Scorer:
         encoded = classifier.tokens.encode(records)
         removals = Removals.of(records, encoded, classifier.tokens) if reasons else None
         every, own = removals.records if removals else encoded, slice(len(records))
-        if classifier.heeds_networks:  # Nothing else reads the copies' neighbours.
-            every = replace(every, neighbours=classifier.features.neighbours(every))
-        found = classifier.features.neighbours(every if classifier.heeds_networks else encoded)
+        if classifier.heeds_networks:
+            found = classifier.features.neighbours(every)
+            every = replace(every, neighbours=found)
+        else:  # Only the networks read the copies' neighbours.
+            found = classifier.features.neighbours(encoded)
         encoded, of_every = replace(encoded, neighbours=found[own]), classifier.scores(every)
         scores = Scores(*(part[own] for part in of_every))
         probabilities = self._calibrated(scores.logs, listed)
