@@ -15,8 +15,9 @@ from spkgdiag.methods.classifier import Classifier
 from spkgdiag.records.marks import ABSENT, ASKED, PRESENT, UNCERTAIN, VOLUNTEERED, marked
 
 MOST_QUESTIONS = 1000
-PRIOR_RECORDS = 1.0
-"""Each class's answers are smoothed with so many average records."""
+PRIOR_RECORDS = 0.05
+"""Each class's answers are smoothed with so many average records. With more, the allowances leave
+part of naive Bayes's penalty on a disease whose ever-present symptom has not been asked yet."""
 
 
 class Response(IntEnum):
