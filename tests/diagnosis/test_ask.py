@@ -5,17 +5,23 @@ import pytest
 from sklearn.metrics import mutual_info_score
 
 from spkgdiag.common.errors import InputError
+from spkgdiag.inquiry.askers import ASKERS
 from spkgdiag.inquiry.questions import Questions
-from spkgdiag.inquiry.simulation import LIMITS, simulate
+from spkgdiag.inquiry.simulation import LIMITS, fit_policy, simulate
 from tests.diagnosis.clinic import DISEASES, as_dict, held_out
 
 pytestmark = pytest.mark.xdist_group("diagnosis")
 
 
+def with_asker(model, asker):
+    return replace(model, policy_source=replace(model.policy, asker=asker))
+
+
+@pytest.mark.parametrize("asker", ASKERS)
 @pytest.mark.parametrize("disease", DISEASES)
 @pytest.mark.parametrize("complains", [True, False])
-def test_it_finds_the_disease_and_stops(model, disease, complains):
-    consultation = model.ask(symptoms=DISEASES[disease][:complains])
+def test_it_finds_the_disease_and_stops(model, asker, disease, complains):
+    consultation = with_asker(model, asker).ask(symptoms=DISEASES[disease][:complains])
     while consultation.question:
         assert consultation.question not in [*consultation.answers, *DISEASES[disease][:complains]]
         consultation.answer("yes" if consultation.question in DISEASES[disease] else "no")
@@ -80,3 +86,24 @@ def test_the_opening_tells_nothing_of_implicit_symptoms(model, records):
     bare = tested.with_columns(tested["findings"].list.head(1))
     whole, explicit = (interviewed(model, each).scores[0] for each in (tested, bare))
     np.testing.assert_array_equal(whole, explicit)
+
+
+@pytest.mark.parametrize("asker", ASKERS)
+def test_each_simulated_interview_is_the_one_a_person_has_under_that_limit(model, records, asker):
+    model, tested = with_asker(model, asker), held_out(records)[:12]
+    for limit, scores in zip(LIMITS, interviewed(model, tested).scores, strict=False):
+        for findings, simulated in zip(tested["findings"].to_list(), scores, strict=True):
+            own = [found["symptom"] for found in findings]
+            consultation = model.ask(symptoms=own[:1], max_questions=limit)
+            while consultation.question:
+                consultation.answer("yes" if consultation.question in own else "no")
+            alone = as_dict(consultation.diagnoses)
+            assert [alone[name] for name in DISEASES] == pytest.approx(simulated, abs=1e-3)
+
+
+def test_it_plans_only_where_the_counts_foretell_the_answers(model):
+    classifier, patients = model.policy_source
+    questions = Questions.of(classifier)
+    mixed_up = replace(questions, chances=np.roll(questions.chances, 1, axis=2))
+    assert fit_policy(classifier, questions, patients).asker == "planner"
+    assert fit_policy(classifier, mixed_up, patients).asker == "greedy"

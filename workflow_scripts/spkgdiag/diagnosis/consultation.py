@@ -79,6 +79,6 @@ class Consultation:
         return stated or "yes" in self.answers.values()
 
     def _choose(self) -> int:
-        if len(self.answers) >= self._limit:
+        if (left := self._limit - len(self.answers)) <= 0:
             return NO_QUESTION
-        return int(self._interview.choose(yes_or_no=True)[0])
+        return int(self._interview.choose(left, yes_or_no=True)[0])

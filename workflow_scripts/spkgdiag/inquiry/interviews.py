@@ -7,6 +7,7 @@ import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.features.encoded import EncodedRecords
+from spkgdiag.inquiry.askers import ASKERS, AskerName
 from spkgdiag.inquiry.questions import Questions, Response
 from spkgdiag.methods.blend import blend
 from spkgdiag.methods.classifier import Classifier
@@ -24,6 +25,7 @@ class Policy:
     """Of the model's log-probabilities, and of each allowance for the open symptoms."""
     sure_enough: float
     """The probability at which questions stop."""
+    asker: AskerName = "greedy"
 
 
 class Interviews:
@@ -49,16 +51,22 @@ class Interviews:
     def beliefs(self) -> Floats:
         return np.exp(blend(self.components, np.array(self._policy.weights)))
 
-    def choose(self, yes_or_no: bool = False) -> Integers:
-        """Each patient's most informative question, until a symptom makes the model sure enough."""
+    def choose(self, left: int, yes_or_no: bool = False) -> Integers:
+        """Each patient's next question of `left`, until a symptom makes the model sure enough."""
         beliefs, chosen = self.beliefs, np.full(len(self.replies), NO_QUESTION)
         is_sure = (beliefs.max(axis=1) >= self._policy.sure_enough) & (self._present > 0)
-        unsure = np.flatnonzero(~is_sure)
-        for block in np.split(unsure, range(PATIENTS_PER_BLOCK, len(unsure), PATIENTS_PER_BLOCK)):
-            information = self.questions.information(beliefs[block], yes_or_no)
-            information *= (self.replies[block] == Response.OPEN) & self.questions.askable
+        unsure = np.flatnonzero(~is_sure).tolist()
+        is_open = (self.replies == Response.OPEN) & self.questions.askable
+        # Many patients have told the same story so far, and one choice serves them all.
+        first: dict[bytes, int] = {}
+        alike = [first.setdefault(beliefs[p].tobytes() + is_open[p].tobytes(), p) for p in unsure]
+        distinct, ask = np.fromiter(first.values(), np.int64), ASKERS[self._policy.asker]
+        for block in np.split(distinct, range(PATIENTS_PER_BLOCK, len(first), PATIENTS_PER_BLOCK)):
+            information = self.questions.information(beliefs[block], yes_or_no) * is_open[block]
             worthwhile = information.max(axis=1) >= LEAST_INFORMATION
-            chosen[block[worthwhile]] = information.argmax(axis=1)[worthwhile]
+            patients = block[worthwhile]
+            chosen[patients] = ask(self.questions, beliefs[patients], information[worthwhile], left)
+        chosen[unsure] = chosen[alike]
         return chosen
 
     def hear(self, patients: Integers, questions: Integers, replies: Integers) -> None:

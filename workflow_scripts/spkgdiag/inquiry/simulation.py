@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from spkgdiag.common.arrays import Floats, sample
 from spkgdiag.features.encoded import EncodedRecords
+from spkgdiag.inquiry.askers import AskerName
 from spkgdiag.inquiry.interviews import NO_QUESTION, Interviews, Policy
 from spkgdiag.inquiry.questions import Questions, Response
 from spkgdiag.methods.blend import blend, fit_blend
@@ -19,6 +21,9 @@ LIMITS = (0, 5, 10, 20)
 PATIENTS_TO_FIT_ON = 2000
 CALLS_CHANGED = 0.002
 """Stopping early may change this share of the diagnoses that all the questions would lead to."""
+TRUST_TO_PLAN = 2 / 3
+"""Plans take symptoms as independent, given the disease, and so does the allowance for open ones.
+Where that allowance earns less than this share of the model's weight, a plan can mislead."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +44,12 @@ def simulate(
     opening = opening_of(records)
     hidden = marked(records.marks, bits.PRESENT).nnz - marked(opening.marks, bits.PRESENT).nnz
     rows = []
-    for asked, state in enumerate(_rounds(classifier, questions, policy, records)):
-        if asked == 0:
+    for limit, state in zip(LIMITS, _endings(classifier, questions, policy, records), strict=True):
+        if limit == 0:
             at_first = (state.replies == Response.OPEN).sum()
-        if asked in LIMITS:
-            count = (at_first - (state.replies == Response.OPEN).sum()) / len(records)
-            found = (state.replies == Response.YES).sum()
-            rows.append((state.beliefs, count, found / hidden if hidden else np.nan))
+        count = (at_first - (state.replies == Response.OPEN).sum()) / len(records)
+        found = (state.replies == Response.YES).sum()
+        rows.append((state.beliefs, count, found / hidden if hidden else np.nan))
     whole = classifier.log_proba(classifier.tokens.without_wording(records))
     rows.append((np.exp(whole), np.nan, 1.0 if hidden else np.nan))
     return Outcome(*map(np.array, zip(*rows, strict=True)))
@@ -67,7 +71,8 @@ def fit_policy(classifier: Classifier, questions: Questions, records: EncodedRec
     is_passing = beliefs.argmax(axis=2) != beliefs[-1].argmax(axis=1)
     misleading = np.sort((beliefs.max(axis=2) * is_passing).max(axis=0))
     threshold = misleading[-1 - int(CALLS_CHANGED * len(records))] + 1e-4
-    return Policy(weights.tolist(), float(np.clip(threshold, 0.9, 0.999)))
+    asker: AskerName = "planner" if weights[1] > TRUST_TO_PLAN * weights[0] else "greedy"
+    return Policy(weights.tolist(), float(np.clip(threshold, 0.9, 0.999)), asker)
 
 
 def opening_of(records: EncodedRecords) -> EncodedRecords:
@@ -80,8 +85,23 @@ def opening_of(records: EncodedRecords) -> EncodedRecords:
     return replace(records, marks=marks)
 
 
-def _rounds(
+def _endings(
     classifier: Classifier, questions: Questions, policy: Policy, records: EncodedRecords
+) -> Iterator[Interviews]:
+    """The interviews as they end under each of `LIMITS`."""
+    rounds = partial(_rounds, classifier, questions, policy, records)
+    if policy.asker == "greedy":  # It ignores the limit, so a short interview begins a long one.
+        yield from (state for asked, state in enumerate(rounds()) if asked in LIMITS)
+    else:
+        yield from (list(rounds(limit))[-1] for limit in LIMITS)
+
+
+def _rounds(
+    classifier: Classifier,
+    questions: Questions,
+    policy: Policy,
+    records: EncodedRecords,
+    limit: int = max(LIMITS),
 ) -> Iterator[Interviews]:
     """The interviews before the first question, and after each."""
     recorded = records.marks[:, questions.symptoms]
@@ -91,8 +111,8 @@ def _rounds(
         statuses, [Response.YES, Response.DENIED], Response.UNSURE
     )
     yield (interviews := Interviews(classifier, questions, policy, opening_of(records)))
-    for _ in range(max(LIMITS)):
-        chosen = interviews.choose()
+    for left in range(limit, 0, -1):
+        chosen = interviews.choose(left)
         patients = np.flatnonzero(chosen != NO_QUESTION)
         interviews.hear(patients, chosen[patients], truth[patients, chosen[patients]])
         yield interviews
