@@ -38,6 +38,7 @@ include: "rules/evaluate.smk"
 include: "rules/model.smk"
 include: "rules/inquiry.smk"
 include: "rules/cross_validate.smk"
+include: "rules/label_curve.smk"
 include: "rules/tables.smk"
 include: "rules/report.smk"
 

@@ -104,10 +104,15 @@ recipes: # The network and its training.
     naive_bayes: true # Blend with naive Bayes, as far as the skipped folds show that it helps.
     twins: true # Also blend with the diagnoses of training patients who have the very same findings.
     ridge: true # Also blend with ridge regression on the tokens, where classes have few records.
+    guesses: true # Also blend with models that learn from the records without a diagnosis.
 
 cross_validation: # The tuned recipe, its parts and the baselines, on training records.
   folds: 5 # The number of folds in each repeat. A patient's records stay in one fold.
   repeats: 2 # 0 leaves cross-validation out of the report. Synthetic, being large, gets one.
+
+label_curve: # Accuracy when most training labels are hidden, for results/label_curve.csv.
+  labels_a_class: [2, 5, 20, 50] # How many labels are shown, on average for each class.
+  draws: 10 # 0 leaves the curve out of the report. Synthetic, being large, gets at most five.
 
 # Values to cross-validate in every combination, for results/sweep.csv. Any key under sampling or
 # recipes may be varied, such as {sampling.k: [4, 8], recipes.tuned.width: [32, 64]}.

@@ -8,3 +8,5 @@ datasets:
     extras: [age, pulse, saturation]
 cross_validation:
   repeats: 0
+label_curve:
+  draws: 0

@@ -71,6 +71,7 @@ wildcard_constraints:
     dataset=one_of([*BENCHMARKS, *CONFIG.datasets]),
     method=one_of(METHODS),
     repeat=r"\d+",
+    draw=r"\d+",
 
 
 def source(wildcards):

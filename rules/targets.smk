@@ -5,6 +5,9 @@ DATASETS = {1: CONFIG.benchmarks.names, 2: list(CONFIG.datasets), 3: ALL_DATASET
 TITLES = [title_of(name) for name in ALL_DATASETS]
 # With 24,000 training records, a second repeat would add little.
 ENOUGH_FOR_ONE_REPEAT = ["synthetic"]
+FEW_DRAWS = 5
+IN_LABEL_CURVE = ["tuned", "without_graph", "label_spreading"]
+IN_LABEL_CURVE += ["logistic", "naive_bayes", "svm_exp_imp", "tfidf_lr"]
 
 
 def rows_of(table):
@@ -78,6 +81,17 @@ def sweep_scores(wildcards):
     ]
 
 
+def curve_calls(wildcards):
+    if not (CONFIG.label_curve.draws and ALL_DATASETS):
+        stop("The label curve needs a dataset, and label_curve.draws of 1 or more.")
+    return [
+        f"results/{dataset}/label_curve/draw_{draw}.parquet"
+        for dataset in ALL_DATASETS
+        for draw in range(CONFIG.label_curve.draws)
+        if draw < FEW_DRAWS or dataset not in ENOUGH_FOR_ONE_REPEAT
+    ]
+
+
 def report_parts(wildcards):
     if SAVED not in CONFIG.methods:
         stop(
@@ -92,6 +106,8 @@ def report_parts(wildcards):
         ablation = {"ablation": ablation_files("mpnn_2_hops", "no_graph")}
     if CONFIG.cross_validation.repeats and SAVED == "tuned":
         names += ["crossvalidation", "table3_parts"]
+    if CONFIG.label_curve.draws and SAVED == "tuned":
+        names, figures = [*names, "label_curve"], [*figures, "label_curve"]
     if RUN.sweep:
         names, figures = [*names, "sweep"], [*figures, "sweep"]
     return ablation | {

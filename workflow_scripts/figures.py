@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from spkgdiag.common.errors import InputError
 from spkgdiag.common.frames import load_frame
 from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.reporting import figures
@@ -35,6 +36,24 @@ def sweep(points: list[tuple[dict[str, Any], list[Path]]], table: Path, figure: 
     save_figure(figure, figures.sweep_figure(scores))
 
 
+def label_curve(
+    called: list[Path], test_labels: list[Path], table: Path, figure: Path, titles: list[str]
+) -> None:
+    from spkgdiag.reporting import label_curve  # Scipy's statistics are slow to import.
+
+    parts = []
+    for title, labels in zip(titles, test_labels, strict=True):
+        own = load_frames(path for path in called if path.is_relative_to(labels.parent))
+        parts += [label_curve.label_curve(title, own, load_frame(labels))] if len(own) else []
+    if not parts:
+        raise InputError(
+            "No dataset has enough labels for label_curve.labels_a_class. Lower that, or set "
+            "label_curve.draws to 0."
+        )
+    save_table(table, pl.concat(parts))
+    save_figure(figure, label_curve.label_curve_figure(pl.concat(parts)))
+
+
 def calibration(checks: list[Path], table: Path, figure: Path) -> None:
     assessed = load_frames(checks)
     save_table(table, calibration_table(assessed))
@@ -62,4 +81,4 @@ def of_dataset(
 
 
 if __name__ == "__main__":
-    run(accuracy, hops, inquiry, sweep, calibration, of_dataset)
+    run(accuracy, hops, inquiry, sweep, label_curve, calibration, of_dataset)

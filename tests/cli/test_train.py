@@ -49,6 +49,7 @@ def folder(tmp_path_factory):
             "benchmarks": {"names": []},
             "embedding": {"provider": "openai", "model": "mock", "base_url": mock.url},
             "cross_validation": {"folds": 2, "repeats": 1},
+            "label_curve": {"draws": 2, "labels_a_class": [2]},
         }
         (folder / "mine.yaml").write_text(json.dumps(config))
         targets = ["results/report.html", "results/visits/triples.csv"]

@@ -56,10 +56,12 @@ def test_labels_keep_their_type_and_order(method):
     assert diagnoser.predict_proba(NEW).sum(axis=1) == pytest.approx(1)
 
 
-def test_a_record_without_a_label_changes_nothing():
-    plain = small().fit(TEXTS, LABELS)
-    padded = small().fit([*TEXTS, "I have a rash", "a cough"], [*LABELS, None, float("nan")])
-    assert np.array_equal(padded.predict_proba(NEW), plain.predict_proba(NEW))
+def test_records_without_a_label_are_patients_in_the_graph_and_nothing_to_a_baseline():
+    padded = [*TEXTS, "I have a rash", "a cough"], [*LABELS, None, float("nan")]
+    patients = small().fit(*padded).model_.classifier.patients.table
+    assert patients["label"].to_list() == [*LABELS, None, None]
+    plain, same = (Diagnoser("naive_bayes").fit(*given) for given in ((TEXTS, LABELS), padded))
+    assert np.array_equal(same.predict_proba(NEW), plain.predict_proba(NEW))
 
 
 def test_each_record_gets_its_own_row_even_an_empty_one():

@@ -47,9 +47,10 @@ def test_columns_cells_and_rows_give_the_same_visits(save, drawn):
         assert diagnoses(save(content)) == visits
 
 
-def test_named_columns_keep_their_order_and_a_missing_main_one_drops_the_row(save):
+def test_named_columns_keep_their_order_and_a_missing_main_one_leaves_no_label(save):
     path = save("text,a,b\ncough,flu,uti\nrash,FLU,uti\nitch,uti,\nache,,flu\npain,flu,flu\n")
-    assert diagnoses(path, label=("b", "a")) == [["uti", "flu"], ["uti", "flu"], ["flu"], ["flu"]]
+    both = ["uti", "flu"]
+    assert diagnoses(path, label=("b", "a")) == [both, both, [None], ["flu"], ["flu"]]
 
 
 @pytest.mark.parametrize(

@@ -178,7 +178,7 @@ def test_a_patient_in_both_files_is_refused(save):
 
 
 def test_dropped_rows_extras_and_ignored_columns_are_reported(save):
-    table = "label,text,Sex,ward\nFlu,a,F,1\n,secret,F,1\n\nFlu,b,,2\nFlu,,M,2\nCold,c, m,2"
+    table = "label,text,Sex,ward\nFlu,a,F,1\n,Total,F,1\n\nFlu,b,,2\nFlu,,M,2\nCold,c, m,2"
     dataset = read(path := save(table), extras=("sex",))
     assert dataset.dropped.rows() == [
         (str(path), 3, "no label"),
@@ -229,11 +229,11 @@ def test_a_folder_of_transcripts(save, tmp_path):
     rows = [["File", "Diagnosis"], *zip(["v0.txt", "V1", "./v2.txt", "v3"], LABELS, strict=True)]
     labels = save(delimited([*rows, ["gone.txt", "Flu"]]), "talks/labels.csv")
     dataset = read(folder := tmp_path / "talks")
-    assert contents(dataset) == ROWS[1:]
-    assert dataset.dropped.rows() == [
-        (str(labels), 6, "transcript missing or empty"),
-        (str(files[4]), None, "not in the label table"),
-    ]
+    assert contents(dataset) == [*ROWS[1:], [None, "Stray"]]
+    assert dataset.records["id"][-1] == "v4.txt"
+    assert dataset.dropped.rows() == [(str(labels), 6, "transcript missing or empty")]
+    tested = read(save(delimited()), test_file=folder).dropped
+    assert tested.row(-1) == (str(files[4]), None, "not in the label table")
     assert input_files(DatasetSettings(folder)) == [labels, *files]
     assert read_unlabelled(folder).records["text"].to_list() == [*TEXTS, "Stray"]
     with pytest.raises(InputError, match="other does not exist"):

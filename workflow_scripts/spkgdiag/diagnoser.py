@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from spkgdiag.common.arrays import Floats
+from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.common.device import resolve_device
+from spkgdiag.common.errors import InputError
 from spkgdiag.common.garbage import rare_sweeps
 from spkgdiag.diagnosis.answers import Prediction
 from spkgdiag.diagnosis.folder import save_model
@@ -25,8 +26,10 @@ from spkgdiag.embedding.phrases import embed_phrases
 from spkgdiag.graph.source import GraphSource
 from spkgdiag.methods.base import METHODS, Context, Method, classes_of
 from spkgdiag.records.in_memory import labels_of, new_records, training_records
+from spkgdiag.records.schema import count_classes
 from spkgdiag.records.settings import DatasetSettings
 from spkgdiag.workflow.config import Config, load_config
+from spkgdiag.workflow.labelling import records_to_label
 
 if TYPE_CHECKING:
     from spkgdiag.nn.pyg_data import SubgraphDataset
@@ -37,7 +40,7 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     `X` is a list of texts, a list of symptom lists, or a pandas or polars frame, whose columns are
     recognised as a file's are. `y` has a diagnosis for each, or a list with the main one first,
-    or None to leave that record out.
+    or None where it is unknown. Our recipes learn from those records too.
 
     Parameters
     ----------
@@ -91,17 +94,15 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @rare_sweeps()
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803
         (config, method), (labels, originals) = self._settings(), labels_of(y)
-        named = {part: _names(getattr(self, part)) for part in ("symptoms", "extras")}
-        columns = DatasetSettings(
-            Path("X"), text=self.text, patient=self.patient, date=self.date, **named
-        )
-        training, self._columns = training_records(X, labels, columns)
+        training, self._columns = training_records(X, labels, self._dataset())
+        if count_classes(training) < 2:
+            raise InputError("y has only one class, or none. Add records of another diagnosis.")
         encoder = make_encoder(config.embedding, config.device)
         threads = effective_n_jobs(self.n_jobs)
         device = resolve_device(config.device if method.spec.uses_gpu else "cpu")
         embed = partial(embed_phrases, encoder=encoder, cache_dir=config.cache_dir)
         context = Context(
-            config.seeds_for(len(training), training["label"].n_unique()),
+            config.seeds_for(len(training), count_classes(training)),
             method.settings(config.recipes),
             device,
             threads,
@@ -114,10 +115,21 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # The stages know the classes as text, in which 10 comes before 9.
         in_text_order = np.array([originals[name] for name in classes_of(training["label"])])
         others = training["other_labels"].explode().drop_nulls()
-        self._diseases = sorted({*training["label"], *others})
+        self._diseases = sorted({*training["label"].drop_nulls(), *others})
         self._order = np.argsort(in_text_order)
         self.classes_ = in_text_order[self._order]
         return self
+
+    def to_label(self, X: Any, y: Any, count: int) -> Integers:  # noqa: N803
+        """The places in `X` of the `count` records without a diagnosis that most deserve one, as
+        `spkgdiag to-label` chooses them. It needs no `fit`, and `y` may be all None.
+
+        >>> sorted({labels[n] for n in Diagnoser().to_label(texts, [None] * len(texts), 6)})
+        ['Flu', 'Gastritis', 'Migraine']
+        """
+        records, _ = training_records(X, labels_of(y)[0], self._dataset())
+        given = self._settings()[0], self.aliases, list(self.lexicon)
+        return records_to_label(records, count, *given)["row"].to_numpy()
 
     def predict_proba(self, X: Any) -> Floats:  # noqa: N803
         """[records, classes]. Unlike `explain`, it answers even where it has no evidence."""
@@ -153,6 +165,12 @@ class Diagnoser(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags = replace(tags.input_tags, string=True, one_d_array=True, allow_nan=True)
         return tags
+
+    def _dataset(self) -> DatasetSettings:
+        named = {part: _names(getattr(self, part)) for part in ("symptoms", "extras")}
+        return DatasetSettings(
+            Path("X"), text=self.text, patient=self.patient, date=self.date, **named
+        )
 
     def _records(self, X: Any) -> pl.DataFrame:  # noqa: N803
         check_is_fitted(self, "classes_")

@@ -15,13 +15,14 @@ from spkgdiag.cli.evaluate import evaluate
 from spkgdiag.cli.extract import extract
 from spkgdiag.cli.predict import predict
 from spkgdiag.cli.run import run
+from spkgdiag.cli.to_label import to_label
 from spkgdiag.cli.train import train
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import close_new_files
 from spkgdiag.common.garbage import rare_sweeps
 from spkgdiag.common.terminal import PrintableFormatter, show_error
 
-LISTS = "--symptoms", "--extras", "--label", "--by"
+LISTS = "--symptoms", "--extras", "--label", "--labels", "--by"
 
 app = typer.Typer(
     help="Learn to diagnose from dialogues. Research software, not a medical device.",
@@ -31,6 +32,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(train)
+app.command()(to_label)
 app.command()(predict)
 app.command()(ask)
 app.command()(evaluate)

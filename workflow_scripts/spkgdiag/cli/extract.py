@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from spkgdiag.cli.options import Encoding, Sheet
+from spkgdiag.cli.options import Encoding, Lexicon, Sheet
 from spkgdiag.common.errors import InputError
 
 
@@ -18,7 +18,7 @@ def extract(
     text: Annotated[str | None, typer.Option(metavar="COL", help="The text's column.")] = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
-    lexicon: Annotated[Path | None, typer.Option(help="Symptom names, one a line.")] = None,
+    lexicon: Lexicon = None,
     configfile: Annotated[Path | None, typer.Option(help="May name an LLM to ask.")] = None,
     as_trained: Annotated[
         bool, typer.Option("--as-trained", help="Cut the verdict, as training does.")

@@ -9,7 +9,19 @@ from typing import Annotated, Any
 
 import typer
 
-from spkgdiag.cli.options import Encoding, Sheet, column
+from spkgdiag.cli.options import (
+    Encoding,
+    Extras,
+    Id,
+    Label,
+    LabelSheets,
+    Lexicon,
+    Records,
+    Sheet,
+    Symptoms,
+    Text,
+    column,
+)
 from spkgdiag.cli.run import run_snakemake
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import writing
@@ -20,18 +32,19 @@ from spkgdiag.workflow.location import DATASET_CONFIGS, DRAFT_VARIABLE
 
 @fork_server()  # It gets ready while the file is checked.
 def train(
-    file: Annotated[Path, typer.Argument(help="A table, or a folder of transcripts.")],
+    file: Records,
     snakemake: Annotated[list[str] | None, typer.Argument(help="Its arguments, after --.")] = None,
     test: Annotated[Path | None, typer.Option(help="Test records. Else FILE is split.")] = None,
-    label: Annotated[list[str] | None, column("The diagnoses, the main one first.")] = None,
-    text: Annotated[str | None, column("Free text or a dialogue.")] = None,
-    symptoms: Annotated[list[str] | None, column("Symptom lists, slots or 0/1 columns.")] = None,
-    id: Annotated[str | None, column("The record's id.")] = None,
+    label: Label = None,
+    labels: LabelSheets = None,
+    text: Text = None,
+    symptoms: Symptoms = None,
+    id: Id = None,
     patient: Annotated[str | None, column("Keeps a patient's visits on one side.")] = None,
     date: Annotated[str | None, column("Splits by time, and orders a patient's visits.")] = None,
-    extras: Annotated[list[str] | None, column("Further inputs, such as age or sex.")] = None,
+    extras: Extras = None,
     roll_up: Annotated[RollUp | None, typer.Option(help="Group ICD codes.")] = None,
-    lexicon: Annotated[Path | None, typer.Option(help="Symptom names, one a line.")] = None,
+    lexicon: Lexicon = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
     name: Annotated[str | None, typer.Option(help="The dataset's name. Else the file's.")] = None,
@@ -44,6 +57,7 @@ def train(
     given = {"file": file, "test_file": test, "lexicon": lexicon, "text": text}
     given |= {"id": id, "patient": patient, "date": date, "roll_up": roll_up}
     lists = {"symptoms": symptoms, "extras": extras, "label": label}
+    lists["label_sheets"] = [str(path) for path in labels or ()]
     entry: dict[str, Any] = {key: str(value) for key, value in given.items() if value}
     entry |= {key: value for key, value in lists.items() if value}
     if label and len(label) == 1:

@@ -13,6 +13,8 @@ Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 
+UNLABELLED = -100
+"""The class number of a record without a diagnosis. Torch's cross-entropy skips it."""
 MOST_CELLS = 3_000_000
 """Of records by classes, in one block of work or in a sample that a few numbers are fitted on."""
 

@@ -23,8 +23,9 @@ def load_frame(path: Path, columns: list[str] | None = None) -> pl.DataFrame:
         return pl.read_parquet(path, columns=columns, glob=False)
 
 
-def save_csv(path: Path, frame: pl.DataFrame) -> None:
-    """Write a CSV in which no text cell can run as a spreadsheet formula."""
+def save_csv(path: Path, frame: pl.DataFrame, for_excel: bool = False) -> None:
+    """Write a CSV in which no text cell can run as a spreadsheet formula. Excel reads one as UTF-8
+    only after a byte order mark."""
     inert = frame.with_columns(cs.string().str.replace(f"^({FORMULA_START})", "'$1"))
     with writing(path) as draft:
-        inert.write_csv(draft)
+        inert.write_csv(draft, include_bom=for_excel)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from spkgdiag.common.arrays import Floats, Integers, Mask, log_softmax, sample
+from spkgdiag.common.arrays import UNLABELLED, Floats, Integers, Mask, log_softmax, sample
 from spkgdiag.diagnosis.familiarity import Familiarity, Signals
 from spkgdiag.methods.blend import fit_blend
 from spkgdiag.methods.classifier import Classifier
+from spkgdiag.methods.few_labels.guessers import PULL_TO_USUAL, USUAL_SHARPNESS
 
 COVERAGE = 0.9
 RECORDS_TO_CALIBRATE_ON = 10_000
@@ -36,17 +37,36 @@ class Calibration:
         cls, logs: Floats, labels: Integers, already_scaled: bool = False, lost: Mask | bool = False
     ) -> "Calibration":
         """On held-out log-probabilities of training records. No set can cover those `lost`."""
-        scaled = cls._scaled(logs, labels, already_scaled)
-        chances, (records, classes) = scaled.probabilities(logs), logs.shape
+        return cls._scaled(logs, labels, already_scaled).with_sets(logs, labels, lost)
+
+    @classmethod
+    def on_few_labels(
+        cls, logs: Floats, labels: Integers, is_alone: Mask, lost: Mask
+    ) -> "Calibration":
+        """Some of the records are `UNLABELLED`. The others may have been chosen for being typical,
+        so the sets must also cover the unlabelled by the model's own reckoning."""
+        known, sharpness = labels != UNLABELLED, USUAL_SHARPNESS
+        if (telling := known & ~is_alone).any():
+            given = logs[None, telling], labels[telling], [USUAL_SHARPNESS], PULL_TO_USUAL
+            sharpness = max(float(fit_blend(*given)[0]), 0.1)
+        fitted = cls(sharpness, 0).with_sets(logs[known], labels[known], lost[known])
+        if fitted.coverage < COVERAGE or known.all():
+            return fitted
+        chances = np.sort(fitted.probabilities(logs[~known]), axis=None)
+        least = chances[np.searchsorted(chances.cumsum(), (1 - COVERAGE) * (~known).sum())]
+        return replace(fitted, least=min(fitted.least, float(least)))
+
+    def with_sets(self, logs: Floats, labels: Integers, lost: Mask | bool) -> "Calibration":
+        chances, (records, classes) = self.probabilities(logs), logs.shape
         on_truth = np.where(lost, -1, chances[np.arange(records), labels])
         missed = records - math.ceil((records + 1) * COVERAGE)
         least = float(np.sort(on_truth)[missed]) if missed >= 0 else 0.0
         size = (chances >= least).sum() / records
         if classes <= 2 * SHORT_SET or size <= min(classes / 2, LONG_SET):
             coverage = min(COVERAGE, float((on_truth >= 0).mean()))
-            return replace(scaled, least=max(least, 0), coverage=coverage)
+            return replace(self, least=max(least, 0), coverage=coverage)
         least = float(np.quantile(chances, 1 - SHORT_SET / classes))
-        return replace(scaled, least=least, coverage=round(float((on_truth >= least).mean()), 2))
+        return replace(self, least=least, coverage=round(float((on_truth >= least).mean()), 2))
 
     @classmethod
     def _scaled(cls, logs: Floats, labels: Integers, already_scaled: bool) -> "Calibration":
@@ -54,7 +74,7 @@ class Calibration:
         plain = cls(1.0 if already_scaled else float(fit_blend(logs[None], labels)[0]), 0)
         sure = _sureness(logs)
         parts = np.stack([(1 - sure) * logs, sure * logs])
-        unsure, when_sure = fit_blend(parts, labels, leading=2).clip(min=0.01).tolist()
+        unsure, when_sure = fit_blend(parts, labels, usual=(1, 1)).clip(min=0.01).tolist()
         sliding, cells = cls(unsure, 0, when_sure=when_sure), (np.arange(len(logs)), labels)
         gain = (sliding._sharpened(logs)[cells] - plain._sharpened(logs)[cells]).sum()
         return sliding if gain > CLEAR_EVIDENCE else plain
@@ -85,10 +105,12 @@ def calibrate(
     cross_fitted: Classifier, training: pl.DataFrame, already_scaled: bool
 ) -> tuple[Calibration, Calibration | None]:
     """For records like those in training and, if those all have text, for records without."""
-    rows = sample(len(training), RECORDS_TO_CALIBRATE_ON, len(cross_fitted.classes))
-    # A class of one patient stands for the diseases that training lacks.
-    is_alone = pl.col("group").n_unique().over("label") == 1
-    drawn = training.with_columns(is_alone=is_alone)[rows]
+    labels, classes = cross_fitted.patients.labels, len(cross_fitted.classes)
+    kinds = map(np.flatnonzero, (labels != UNLABELLED, labels == UNLABELLED))
+    rows = np.concatenate(
+        [own[sample(len(own), RECORDS_TO_CALIBRATE_ON, classes)] for own in kinds]
+    )
+    drawn = training[rows]
     calibration = _calibrated(cross_fitted, drawn, rows, already_scaled)
     if not cross_fitted.tokens.reads_wording or training["text"].has_nulls():
         return calibration, None
@@ -105,6 +127,12 @@ def _calibrated(
     signs = Signals(classifier).of(encoded, scores, records["unshared"].to_numpy())
     familiarity = Familiarity.fit(signs)
     # An unfamiliar patient gets no set, so the others' sets must make up for that.
-    lost = records["is_alone"].to_numpy() | (familiarity.flags(signs) if familiarity else False)
-    fitted = Calibration.fit(scores.logs, classifier.patients.labels[rows], already_scaled, lost)
+    # A class of one patient stands for the diseases that training lacks.
+    is_alone, labels = classifier.patients.is_alone[rows], classifier.patients.labels[rows]
+    lost = is_alone | (familiarity.flags(signs) if familiarity else False)
+    if classifier.guessers:
+        fitted = Calibration.on_few_labels(scores.logs, labels, is_alone, lost)
+    else:
+        known = labels != UNLABELLED
+        fitted = Calibration.fit(scores.logs[known], labels[known], already_scaled, lost[known])
     return replace(fitted, familiarity=familiarity)

@@ -8,6 +8,14 @@ About = dict[str, str | int | float]
 def model_card(model: Model, about: About) -> str:
     classifier, llm = model.classifier, model.preprocessor.settings.in_use().llm
     patients, coverage = len(classifier.patients.table), model.calibration.coverage
+    held = f"the findings and diagnoses of all {patients:,} training patients"
+    rough = ""
+    if (labelled := len(classifier.patients.labelled)) < patients:
+        held = f"the findings of {patients:,} training patients and the diagnoses of {labelled:,}"
+        rough = (
+            f"\nOnly {labelled:,} of those had a diagnosis, and the fewer, the rougher both are."
+            "\nWhat it guessed of the others is neither stored nor shown."
+        )
     sends = "Using it sends nothing off the machine"
     if llm:
         sends += ", unless `--configfile` names a chat model. It needs one to read new text"
@@ -28,7 +36,7 @@ def model_card(model: Model, about: About) -> str:
 
 ## Privacy
 
-**This folder holds the findings and diagnoses of all {patients:,} training patients**, and
+**This folder holds {held}**, and
 `predict` shows those of the most similar. It holds no id, quote or key. Guard it like the records.
 {sends}.
 
@@ -37,7 +45,7 @@ def model_card(model: Model, about: About) -> str:
 It tells {len(classifier.classes):,} diseases apart by {len(classifier.tokens.symptoms):,} symptoms.
 {scores}
 
-Its probabilities and its {coverage:.0%} conformal sets come from held-out training records.
+Its probabilities and its {coverage:.0%} conformal sets come from held-out training records.{rough}
 
 ## Limits
 

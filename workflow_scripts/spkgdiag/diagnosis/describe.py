@@ -104,8 +104,9 @@ def _reasons(scored: Scored, symptoms: list[str], inputs: InputReader) -> list[l
 def _similar_patients(
     records: EncodedRecords, classifier: Classifier, shown: Mask
 ) -> list[list[SimilarPatient]]:
+    """Only those with a diagnosis."""
     index, own = classifier.features.index, marked(records.marks, PRESENT)
-    neighbours = classifier.features.neighbours(records)
+    neighbours = classifier.diagnosed_neighbours(records)
     linked, symptoms = neighbours != NOBODY, classifier.tokens.symptoms
     shared: sp.csr_array = index.symptoms[neighbours[linked]].multiply(own[linked.nonzero()[0]])
     shared.data *= shown[shared.indices]

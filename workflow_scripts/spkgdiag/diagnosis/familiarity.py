@@ -11,8 +11,8 @@ import scipy.sparse as sp
 from spkgdiag.common.arrays import Floats, Integers, Mask
 from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.graph.subgraphs import NOBODY
-from spkgdiag.methods.base_models import class_counts
 from spkgdiag.methods.classifier import Classifier, Scores
+from spkgdiag.methods.training_patients import class_counts, class_sizes
 from spkgdiag.records.findings import count_present
 from spkgdiag.records.marks import PRESENT, marked, owners
 
@@ -66,7 +66,8 @@ class Signals:
             folds = classifier.folds[records.own[rows]]
             for fold in np.unique(folds):
                 seen[folds == fold] = self._count(classifier.folds != fold)[cells][folds == fold]
-        sizes = self._share * np.bincount(classifier.patients.labels)[likeliest]
+        labels, classes = classifier.patients.labels, len(classifier.classes)
+        sizes = self._share * class_sizes(labels, classes)[likeliest]
         fewest = np.where(unseen > 0, 0, sizes)
         np.minimum.at(fewest, rows, seen)
         return np.asarray(np.log((sizes + SMOOTHING) / (fewest + SMOOTHING)))

@@ -47,10 +47,10 @@ class Scorer:
         encoded = classifier.tokens.encode(records)
         removals = Removals.of(records, encoded, classifier.tokens) if reasons else None
         every, own = removals.records if removals else encoded, slice(len(records))
-        if classifier.heeds_networks:
+        if classifier.heeds_networks or classifier.guessers:
             found = classifier.features.neighbours(every)
             every = replace(every, neighbours=found)
-        else:  # Only the networks read the copies' neighbours.
+        else:  # Nothing else reads the copies' neighbours.
             found = classifier.features.neighbours(encoded)
         encoded, of_every = replace(encoded, neighbours=found[own]), classifier.scores(every)
         scores = Scores(*(part[own] for part in of_every))

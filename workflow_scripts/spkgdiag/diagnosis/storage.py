@@ -17,6 +17,8 @@ from spkgdiag.features.tokens import TokenSpace
 from spkgdiag.graph.patient_index import PatientIndex
 from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.methods.classifier import Classifier
+from spkgdiag.methods.few_labels.guessers import Guessers
+from spkgdiag.methods.few_labels.views import Views
 from spkgdiag.methods.layers import layer_of
 from spkgdiag.methods.training_patients import TrainingPatients
 from spkgdiag.nn.ensemble import Ensemble
@@ -51,6 +53,9 @@ def save_classifier(folder: Path, classifier: Classifier) -> None:
     arrays |= {f"{n}.blend": weights for n, weights in enumerate(classifier.blends)}
     arrays |= {f"{n}.among": scale for n, scale in enumerate(classifier.among_scales)}
     arrays |= {"whitening": features.whitening, "ridges": classifier.ridges}
+    if guessers := classifier.guessers:
+        arrays |= {f"guessers.{v}": w for v, w in zip(Views._fields, guessers.weights, strict=True)}
+        arrays |= {"guessers.mixture": guessers.mixture}
     with writing(folder / WEIGHTS) as draft:
         draft.write_bytes(safetensors.numpy.save({k: a.copy("C") for k, a in arrays.items()}))
     about = classifier.recipe, classifier.classes, classifier.seeds, len(stacks)
@@ -74,6 +79,8 @@ def load_classifier(
     ]
     blends = [stack.pop("blend") for stack in stacks if "blend" in stack]
     scales = [stack.pop("among") for stack in stacks if "among" in stack]
+    mixture = arrays.get("guessers.mixture")
+    guessing = [arrays[key] for view in Views._fields if (key := f"guessers.{view}") in arrays]
     table, recipe = load_frame(folder / PATIENTS), about.recipe
     tokens = TokenSpace(vocabulary(table["findings"]), **vars(about.tokens))
     marks, neighbours = tokens.mark(table), graph["neighbours"]
@@ -89,4 +96,5 @@ def load_classifier(
         graph.get("folds", np.zeros(0, np.int64)),  # Format 3 has none, and needs none.
         arrays.get("ridges", np.zeros(0, np.float32)),
         scales,
+        None if mixture is None else Guessers(guessing, mixture),
     )

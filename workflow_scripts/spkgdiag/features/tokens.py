@@ -21,6 +21,7 @@ from spkgdiag.graph.subgraphs import NOBODY
 from spkgdiag.records.findings import vocabulary
 from spkgdiag.records.history import EARLIER_DIAGNOSES
 from spkgdiag.records.marks import mark, numbered, owners
+from spkgdiag.records.schema import count_classes
 
 WORDING_LENGTH = 5.0
 """The length of a record's wording vector, where each finding adds 1 on its own axis."""
@@ -60,7 +61,7 @@ class TokenSpace:
         is_safe = np.array([name.startswith(_ALWAYS_KEPT) for name in terms.names], bool)
         shared = np.flatnonzero(patients >= np.where(is_safe, 1, MIN_PATIENTS))
         ranked = sorted(shared, key=lambda t: (not is_safe[t], -patients[t], terms.names[t]))
-        most = min(MOST_TERMS, MOST_VOTES // training["label"].n_unique() + is_safe.sum())
+        most = min(MOST_TERMS, MOST_VOTES // max(count_classes(training), 1) + is_safe.sum())
         uses = {terms.names[term]: records[term] for term in ranked[:most]}
         if settings.identity:
             order = settings.order and has_real_order(training, marks)

@@ -71,6 +71,10 @@ class PatientIndex:
     def sample(self, symptoms: sp.csr_array, own: Integers) -> sp.csr_array:
         return self.grow(symptoms, own, self.search(symptoms, own))
 
+    def of(self, patients: Integers) -> "PatientIndex":
+        """The graph of these alone."""
+        return PatientIndex(self.symptoms[patients], self.vectors, self.sampling, self.threads)
+
     @cached_property
     def rows(self) -> Rows:
         return rows_of(self.symptoms)

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from spkgdiag.common.arrays import Floats, Integers, Mask
+from spkgdiag.common.arrays import UNLABELLED, Floats, Integers, Mask
 from spkgdiag.common.privacy import MIN_PATIENTS
 from spkgdiag.extraction.lexicon import built_in_lexicon
-from spkgdiag.methods.base_models import class_counts
 from spkgdiag.methods.classifier import Classifier
+from spkgdiag.methods.training_patients import class_counts, class_sizes
 from spkgdiag.records.marks import ABSENT, ASKED, PRESENT, UNCERTAIN, VOLUNTEERED, marked
 
 MOST_QUESTIONS = 1000
@@ -58,8 +58,12 @@ class Questions:
             and (len(np.unique(own)) >= MIN_PATIENTS or built_in_lexicon().knows(name))
             for name, own in zip(names, groups, strict=False)
         ]
-        sizes, statuses = np.bincount(patients.labels), (PRESENT, ABSENT, UNCERTAIN)
-        said = [class_counts(marked(common, s), patients.labels, len(sizes)) for s in statuses]
+        labels, statuses = patients.labels, (PRESENT, ABSENT, UNCERTAIN)
+        if classifier.guessers:  # A few patients a class say little of how the others answer.
+            guesses = classifier.guessers.likeliest(marked(marks, PRESENT))
+            labels = np.where(labels == UNLABELLED, guesses, labels)
+        sizes = class_sizes(labels, len(patients.classes))
+        said = [class_counts(marked(common, s), labels, len(sizes)) for s in statuses]
         counts = np.stack([*said, sizes - sum(said)])
         average = (counts.sum(axis=2, keepdims=True) + 1e-3) / (sizes.sum() + 4e-3)
         chances = (counts + PRIOR_RECORDS * average) / (sizes + PRIOR_RECORDS)

@@ -14,6 +14,7 @@ from spkgdiag.inquiry.interviews import NO_QUESTION, Interviews, Policy
 from spkgdiag.inquiry.questions import Questions, Response
 from spkgdiag.methods.blend import blend, fit_blend
 from spkgdiag.methods.classifier import Classifier
+from spkgdiag.methods.few_labels.guessers import PULL_TO_USUAL, USUAL_SHARPNESS
 from spkgdiag.records import marks as bits
 from spkgdiag.records.marks import marked, owners
 
@@ -56,7 +57,11 @@ def simulate(
 
 
 def patients_to_interview(classifier: Classifier, training: pl.DataFrame) -> EncodedRecords:
-    rows = sample(len(training), PATIENTS_TO_FIT_ON, len(classifier.classes) * max(LIMITS) // 2)
+    patients, cells = classifier.patients, len(classifier.classes) * max(LIMITS) // 2
+    rows = patients.labelled
+    if classifier.guessers and not (is_alone := patients.is_alone[rows]).all():
+        rows = rows[~is_alone]
+    rows = rows[sample(len(rows), PATIENTS_TO_FIT_ON, cells)]
     return classifier.tokens.encode(training[rows].with_columns(text=pl.lit(None, pl.String)), rows)
 
 
@@ -65,7 +70,10 @@ def fit_policy(classifier: Classifier, questions: Questions, records: EncodedRec
     tireless = Policy([1, 1, 0], sure_enough=2)
     rounds = [each.components for each in _rounds(classifier, questions, tireless, records)]
     labels = np.tile(classifier.patients.labels[records.own], len(rounds[::2]))
-    weights = fit_blend(np.concatenate(rounds[::2], axis=1), labels)
+    usual, pull = (
+        (USUAL_SHARPNESS, PULL_TO_USUAL * len(rounds[::2])) if classifier.guessers else (1, 1)
+    )
+    weights = fit_blend(np.concatenate(rounds[::2], axis=1), labels, [usual], pull)
     beliefs = np.exp([blend(components, weights) for components in rounds])
     # Stopping at a threshold changes a diagnosis only if the belief in another one reached it.
     is_passing = beliefs.argmax(axis=2) != beliefs[-1].argmax(axis=1)

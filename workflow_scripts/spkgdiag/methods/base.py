@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal, Self, TypeVar
 
 import polars as pl
 
-from spkgdiag.common.arrays import Floats, Integers
+from spkgdiag.common.arrays import UNLABELLED, Floats, Integers
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.plugins import Registry
 from spkgdiag.features.settings import TokenSettings
@@ -42,6 +42,8 @@ class MethodSpec:
     cross_validated: bool = True
     uses_graph: bool = False
     uses_gpu: bool = False
+    uses_unlabelled: bool = False
+    """It is also given the training records without a diagnosis, whose target is `UNLABELLED`."""
     is_slow: bool = False
     """Its jobs start early, so that none is left to run alone at the end."""
 
@@ -115,14 +117,16 @@ def register_method(method: Registered) -> Registered:
 
 def fit_method(method: M, training: pl.DataFrame, context: Context) -> M:
     """A fitted copy. The rules, cross-validation and `Diagnoser` all train through this."""
+    training = training if method.spec.uses_unlabelled else training.drop_nulls("label")
     labels = training["label"]
     return copy(method).fit(training, class_numbers(labels, classes_of(labels)), context)
 
 
 def classes_of(labels: pl.Series) -> list[str]:
     """In the order in which every method numbers them."""
-    return labels.unique().sort().to_list()
+    return labels.drop_nulls().unique().sort().to_list()
 
 
 def class_numbers(labels: pl.Series, classes: Sequence[str]) -> Integers:
-    return labels.cast(pl.Enum(classes)).to_physical().cast(pl.Int64).to_numpy(writable=True)
+    numbers = labels.cast(pl.Enum(classes)).to_physical().cast(pl.Int64)
+    return numbers.fill_null(UNLABELLED).to_numpy(writable=True)

@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from spkgdiag.common.arrays import Floats, Integers, Mask, log_softmax
+from spkgdiag.common.arrays import Floats, Integers, log_softmax
 from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.features.tokens import TokenSpace
 from spkgdiag.methods.ridge import has_ridge_on_numbers
-from spkgdiag.methods.training_patients import TrainingPatients
+from spkgdiag.methods.training_patients import TrainingPatients, class_counts
 from spkgdiag.nn.recipes import Recipe
 from spkgdiag.records.history import EARLIER_DIAGNOSES
 from spkgdiag.records.marks import MENTIONED, PRESENT, marked
@@ -82,7 +82,7 @@ class BaseModels:
     @property
     def partial(self) -> int:
         """Where there are numbers, how many of the first models read only them or only findings."""
-        recipe, records = self.recipe, len(self.folds)
+        recipe, records = self.recipe, len(self.patients.labelled)
         on_numbers = recipe.ridge and has_ridge_on_numbers(self.tokens, records)
         on_findings = len(BAYES_SMOOTHINGS) * recipe.naive_bayes + recipe.twins
         return on_findings + on_numbers if self.tokens.scales else 0
@@ -113,22 +113,17 @@ class BaseModels:
 
     @cached_property
     def _on_all(self) -> list[Bayes | Twins]:
-        return self._fit(slice(None))
+        return self._fit(self.patients.labelled)
 
     @cached_property
     def _without_fold(self) -> list[list[Bayes | Twins]]:
-        return [self._fit(self.folds != fold) for fold in range(self.recipe.folds)]
+        rows = self.patients.labelled
+        return [self._fit(rows[self.folds[rows] != fold]) for fold in range(self.recipe.folds)]
 
-    def _fit(self, seen: Mask | slice) -> list[Bayes | Twins]:
+    def _fit(self, seen: Integers) -> list[Bayes | Twins]:
         given = self.patients.marks[seen], self.patients.labels[seen], len(self.patients.classes)
         models: list[Bayes | Twins] = [Bayes(*given)] if self.recipe.naive_bayes else []
         return [*models, Twins(*given)] if self.recipe.twins else models
-
-
-def class_counts(symptoms: sp.csr_array, labels: Integers, classes: int) -> Floats:
-    """[symptoms, classes]: how many records have both."""
-    members = np.ones(len(labels)), (np.arange(len(labels)), labels)
-    return np.asarray((symptoms.T @ sp.csr_array(members, (len(labels), classes))).toarray())
 
 
 def _digests(marks: sp.csr_array) -> Integers:

@@ -1,7 +1,7 @@
 """A recipe, fitted: its features, its networks and their blend with the base models."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,22 +10,30 @@ import polars as pl
 from spkgdiag.common.arrays import Floats, Integers, sample, within_cells
 from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.features.tokens import TokenSpace
+from spkgdiag.graph.patient_graph import PatientGraph
+from spkgdiag.graph.subgraphs import NOBODY
 from spkgdiag.methods.among import chances, fit_among
 from spkgdiag.methods.base import Context
 from spkgdiag.methods.base_models import BaseModels
-from spkgdiag.methods.blend import blend, fit_sparing_blend, mean_over_seeds
+from spkgdiag.methods.blend import blend, fit_guessing_blend, fit_sparing_blend, mean_over_seeds
+from spkgdiag.methods.few_labels.guessers import Guessers, fit_guessers
+from spkgdiag.methods.few_labels.views import Viewer
 from spkgdiag.methods.ridge import fit_ridges
 from spkgdiag.methods.training_patients import TrainingPatients
 from spkgdiag.nn.ensemble import Ensemble, Outputs
 from spkgdiag.nn.recipes import Recipe
+from spkgdiag.records.marks import PRESENT, marked
 from spkgdiag.records.splits import cross_validation_folds
 
 if TYPE_CHECKING:  # It brings in numba, and the workflow loads this package for its specs.
     from spkgdiag.features.graph_inputs import GraphFeatures
+    from spkgdiag.graph.patient_index import PatientIndex
 
 RECORDS_PER_BLOCK = 4096
 RECORDS_TO_BLEND_ON = 30_000
 STAND_IN_FOLDS = 5
+MOST_LABELLED = 0.9
+"""Where more of the records have a diagnosis, guessing at the rest is not worth its time."""
 
 
 class Scores(NamedTuple):
@@ -60,6 +68,8 @@ class Classifier:
     """The weights of each ridge regression that the recipe and the records call for."""
     among_scales: list[Floats] = field(default_factory=list)
     """Each seed's slope and offset for its logits of being among them."""
+    guessers: Guessers | None = None
+    """Where enough training patients have no diagnosis. They come last in the blend."""
 
     @property
     def classes(self) -> list[str]:
@@ -74,36 +84,59 @@ class Classifier:
         return self.ensemble.recipe
 
     def trained(self, training: EncodedRecords, context: Context) -> "Classifier":
-        """A copy whose networks have learnt from all the training patients."""
-        recipe, labels, folds = self.recipe, self.patients.labels, None
+        """A copy that has learnt from all the training patients. For the networks, those without
+        a diagnosis are only neighbours."""
+        recipe, patients, seeds = self.recipe, self.patients, list(context.seeds)
+        taught, folds = patients.labelled, np.zeros(0, np.int64)
         if recipe.folds > 1:
-            folds = cross_validation_folds(labels, self.patients.groups, recipe.folds, seed=0)
-        members, seeds = self.features.index.members, list(context.seeds)
+            folds = cross_validation_folds(patients.labels, patients.groups, recipe.folds, seed=0)
+        trained = replace(self, seeds=seeds, folds=folds, blends=[], among_scales=[])
+        graph, labels = trained._graph_of(training, taught), patients.labels[taught]
+        diagnoses = None if patients.diagnoses is None else patients.diagnoses[taught]
         where = context.device, context.threads, self.ensemble.layer, context.checkpoints
-        graph = self.features.graph(training, members, folds)
-        diagnoses = self.patients.diagnoses
         ensemble = Ensemble.train(graph, labels, recipe, seeds, *where, diagnoses)
-        trained = replace(self, ensemble=ensemble, seeds=seeds, blends=[], among_scales=[])
-        if folds is None:
+        trained = replace(trained, ensemble=ensemble)
+        if recipe.folds == 1:
             return trained
-        trained = replace(trained, folds=folds)
         if recipe.ridge and graph.tokens is not None:
-            ridges = fit_ridges(self.tokens, graph.tokens, labels, folds, recipe.folds)
+            ridges = fit_ridges(self.tokens, graph.tokens, labels, folds[taught], recipe.folds)
             trained = replace(trained, ridges=ridges)
-        rows = np.sort(sample(len(labels), RECORDS_TO_BLEND_ON, len(self.classes)))
-        graph = self.features.graph(training[rows], members[rows], folds[rows])
-        others = trained.base_models.log_proba(training[rows])
-        held_out = ensemble.predict(graph, context.device)
+        training = replace(training, neighbours=self.features.index.neighbours)
+        if recipe.guesses and len(taught) <= MOST_LABELLED * len(training):
+            guessers = fit_guessers(self.viewer, training, patients.labels, folds, recipe.folds)
+            trained = replace(trained, guessers=guessers)
+        return trained._blended(training, context.device)
+
+    def _blended(self, training: EncodedRecords, device: str) -> "Classifier":
+        patients, diagnoses = self.patients, self.patients.diagnoses
+        drawn = sample(len(patients.labelled), RECORDS_TO_BLEND_ON, len(self.classes))
+        rows = patients.labelled[np.sort(drawn)]
+        others, labels = self._beside_networks(training[rows]), patients.labels[rows]
+        held_out = self.ensemble.predict(self._graph_of(training, rows), device)
         # Models that see half of a record can gain a little on average, yet miss rare classes.
-        doubtful = trained.base_models.partial
+        fit = partial(fit_sparing_blend, doubtful=self.base_models.partial)
         blends = [
-            fit_sparing_blend(np.stack([own, *others]), labels[rows], doubtful)
+            (fit_guessing_blend if self.guessers else fit)(np.stack([own, *others]), labels)
             for own in held_out.logs
         ]
         scales = (
             [] if diagnoses is None else [fit_among(z, diagnoses[rows]) for z in held_out.among]
         )
-        return replace(trained, blends=blends, among_scales=scales)
+        return replace(self, blends=blends, among_scales=scales)
+
+    def _graph_of(self, training: EncodedRecords, rows: Integers) -> PatientGraph:
+        folds, members = self.folds[rows] if len(self.folds) else None, self.features.index.members
+        return self.features.graph(training[rows], members[rows], folds)
+
+    def _beside_networks(self, records: EncodedRecords) -> list[Floats]:
+        others = self.base_models.log_proba(records)
+        if self.guessers:
+            views = self.viewer.views(records)
+            others.append(self.guessers.log_proba(views, self._folds_of(records)))
+        return others
+
+    def _folds_of(self, records: EncodedRecords) -> Integers | None:
+        return self.folds[records.own] if len(self.folds) and records.are_training else None
 
     def log_proba(self, records: EncodedRecords) -> Floats:
         """[records, classes], of the seeds' ensemble."""
@@ -120,7 +153,9 @@ class Classifier:
             starts = range(0, len(records), size)
             blocks = [self.by_seed(records[start : start + size], device) for start in starts]
             return Scores(*(np.concatenate(part, axis=1) for part in zip(*blocks, strict=True)))
-        others = self.base_models.log_proba(records)
+        if self.guessers:  # They and the networks share one search.
+            records = replace(records, neighbours=self.features.neighbours(records))
+        others = self._beside_networks(records)
         if not self.heeds_networks:
             logs = np.stack([blend(np.stack(others), weights[1:]) for weights in self.blends])
             return Scores(logs, logs[..., :0], logs.max(axis=2))
@@ -130,10 +165,22 @@ class Classifier:
             logs = np.stack([blend(np.stack([own, *others]), weights) for own, weights in seeds])
         return Scores(logs, chances(logits, self.among_scales), confidence)
 
+    def diagnosed_neighbours(self, records: EncodedRecords) -> Integers:
+        """The most similar training patients among those who have a diagnosis."""
+        if len(labelled := self.patients.labelled) == len(self.patients.labels):
+            return self.features.neighbours(records)
+        strangers = np.full(len(records), NOBODY)
+        found = self._diagnosed.search(marked(records.marks, PRESENT), strangers)
+        return np.where(found == NOBODY, NOBODY, labelled[found])
+
+    @cached_property
+    def _diagnosed(self) -> "PatientIndex":
+        return self.features.index.of(self.patients.labelled)
+
     def run_networks(self, records: EncodedRecords, device: str = "cpu") -> Outputs:
         """Before the blend."""
-        folds = self.folds[records.own] if len(self.folds) and records.are_training else None
-        return self.ensemble.predict(self.features.graph(records, folds=folds), device)
+        graph = self.features.graph(records, folds=self._folds_of(records))
+        return self.ensemble.predict(graph, device)
 
     @property
     def heeds_networks(self) -> bool:
@@ -144,6 +191,10 @@ class Classifier:
     @cached_property
     def base_models(self) -> BaseModels:
         return BaseModels(self.recipe, self.patients, self.tokens, self.folds, self.ridges)
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        return Viewer(self.tokens, self.patients.marks, self.features.index.neighbours)
 
     @property
     def held_out_folds(self) -> int:

@@ -69,7 +69,7 @@ class SPKGDiag(Method):
         if not tokens.reads_wording:
             recipe = recipe.for_lists_of(encoded.marks.nnz / len(records))
         if tokens.scales:
-            recipe = recipe.for_numbers(len(records))
+            recipe = recipe.for_numbers(len(patients.labelled))
         self.classifier = Classifier(
             patients,
             GraphFeatures(tokens, index, encoded.marks, whitening, recipe.details),
@@ -105,7 +105,8 @@ class SPKGDiag(Method):
 
 
 def graph_spec(key: str, title: str, **more: Any) -> MethodSpec:
-    return replace(MethodSpec(key, title, "variant", uses_graph=True, uses_gpu=True), **more)
+    spec = MethodSpec(key, title, "variant", uses_graph=True, uses_gpu=True, uses_unlabelled=True)
+    return replace(spec, **more)
 
 
 def _thinned(records: pl.DataFrame, most_edges: int) -> pl.DataFrame:

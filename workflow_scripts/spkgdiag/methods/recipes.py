@@ -6,7 +6,7 @@ from typing import Self
 import polars as pl
 
 from spkgdiag.common.arrays import Integers
-from spkgdiag.methods.base import Context, register_method
+from spkgdiag.methods.base import Context, classes_of, register_method
 from spkgdiag.methods.network import SPKGDiag, graph_spec
 from spkgdiag.records.findings import vocabulary, with_only
 
@@ -18,7 +18,7 @@ class WithoutDiseaseNames(SPKGDiag):
 
 def without_disease_names(training: pl.DataFrame) -> pl.DataFrame:
     """Drops every finding whose name holds a class's or is part of one, true symptoms too."""
-    classes = {label.casefold() for label in training["label"]}
+    classes = {label.casefold() for label in classes_of(training["label"])}
     unnamed = [
         symptom
         for symptom in vocabulary(training["findings"])

@@ -7,14 +7,15 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from spkgdiag.common.arrays import Integers
+from spkgdiag.common.arrays import UNLABELLED, Floats, Integers, Mask
 from spkgdiag.methods.base import class_numbers, classes_of
 
 
 @dataclass(frozen=True)
 class TrainingPatients:
     table: pl.DataFrame
-    """Each one's `group`, `label`, `findings` and any `other_labels`. No id, text or quote."""
+    """Each one's `group`, `label`, `findings` and any `other_labels`. No id, text or quote, and
+    no guess: a patient who came without a diagnosis has no label."""
     marks: sp.csr_array
     classes: list[str]
 
@@ -32,6 +33,17 @@ class TrainingPatients:
     @cached_property
     def labels(self) -> Integers:
         return class_numbers(self.table["label"], self.classes)
+
+    @cached_property
+    def labelled(self) -> Integers:
+        """The places of those who have a diagnosis."""
+        return np.flatnonzero(self.labels != UNLABELLED)
+
+    @cached_property
+    def is_alone(self) -> Mask:
+        """Whether each is their class's only patient. Held out, they are always got wrong."""
+        is_only = pl.col("label").is_not_null() & (pl.col("group").n_unique().over("label") == 1)
+        return self.table.select(is_only).to_series().to_numpy()
 
     @property
     def have_several(self) -> bool:
@@ -58,3 +70,14 @@ class TrainingPatients:
     @cached_property
     def groups(self) -> Integers:
         return self.table["group"].to_numpy()
+
+
+def class_counts(symptoms: sp.csr_array, labels: Integers, classes: int) -> Floats:
+    """[symptoms, classes]: how many records have both."""
+    rows = np.flatnonzero(labels != UNLABELLED)
+    members = sp.csr_array((np.ones(len(rows)), (rows, labels[rows])), (len(labels), classes))
+    return np.asarray((symptoms.T @ members).toarray())
+
+
+def class_sizes(labels: Integers, classes: int) -> Integers:
+    return np.bincount(labels[labels != UNLABELLED], minlength=classes)

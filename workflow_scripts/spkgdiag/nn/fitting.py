@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Generator, Tensor
 
-from spkgdiag.common.arrays import Floats, Integers
+from spkgdiag.common.arrays import UNLABELLED, Floats, Integers
 from spkgdiag.graph.patient_graph import PatientGraph
 from spkgdiag.nn.checkpoints import Checkpoints
 from spkgdiag.nn.ensemble import Outputs
@@ -17,7 +17,7 @@ from spkgdiag.nn.layer import Layer
 from spkgdiag.nn.network import Batch, Network
 from spkgdiag.nn.recipes import Recipe
 from spkgdiag.nn.stacked import NO_DRAWS
-from spkgdiag.nn.trainer import UNLABELLED, Trainer
+from spkgdiag.nn.trainer import Trainer
 from spkgdiag.nn.workers import map_on_one_thread_each
 
 PREDICTION_BATCH = 512

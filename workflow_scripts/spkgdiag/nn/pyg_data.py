@@ -17,7 +17,8 @@ class SubgraphDataset(Dataset):  # type: ignore[misc]
 
     `x` [nodes, encoder's width] has the mean of each node's symptom vectors (Eq. 1), `edge_index`
     every link among the nodes, and `n_id` their places among the training patients, with -1 for a
-    new patient. Training patients have `y`, their class's number.
+    new patient. Training patients have `y`: their class's number, or without a diagnosis -100,
+    which torch's cross-entropy skips.
 
     >>> subgraphs = Diagnoser(seeds=[0]).fit(texts, labels).subgraphs()
     >>> subgraphs[5].n_id[0].item(), subgraphs[5].y.tolist()

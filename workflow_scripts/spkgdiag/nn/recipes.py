@@ -34,17 +34,18 @@ class Recipe(TokenSettings):
     twins: bool = False
     ridge: bool = False
     other_labels: bool = False
+    guesses: bool = False
 
     def __post_init__(self) -> None:
         if self.blends and self.folds < 2:
             raise ValueError(
-                "naive_bayes, twins and ridge are weighed on held-out folds, so set folds to 2 "
-                "or more"
+                "naive_bayes, twins, ridge and guesses are weighed on held-out folds, so set folds "
+                "to 2 or more"
             )
 
     @property
     def blends(self) -> bool:
-        return self.naive_bayes or self.twins or self.ridge
+        return self.naive_bayes or self.twins or self.ridge or self.guesses
 
     def batch_size_for(self, records: int) -> int:
         return max(self.batch_size, math.ceil(records / (self.max_batches or math.inf)))

@@ -7,6 +7,7 @@ import torch
 from torch import Generator, Tensor
 from torch.nn import functional
 
+from spkgdiag.common.arrays import UNLABELLED
 from spkgdiag.common.progress import progress
 from spkgdiag.nn.checkpoints import Checkpoints
 from spkgdiag.nn.inputs import Inputs
@@ -14,9 +15,6 @@ from spkgdiag.nn.network import Batch, Network, no_dropout
 from spkgdiag.nn.optimisers import OPTIMISERS, cosine_annealing
 from spkgdiag.nn.recipes import Recipe
 from spkgdiag.nn.stacked import StackedDropout
-
-UNLABELLED = -100
-"""Cross-entropy skips this label."""
 
 logger = logging.getLogger(__name__)
 

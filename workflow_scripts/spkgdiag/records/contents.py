@@ -16,15 +16,13 @@ from spkgdiag.records.table import Column, Table
 
 
 def read_contents(
-    table: Table, layout: Layout, date_format: str | None, drops_unlabelled: bool
+    table: Table, layout: Layout, date_format: str | None, skipped: pl.Series | None = None
 ) -> pl.DataFrame:
+    """The rows that are `skipped` come out empty, so they need not make sense."""
     diagnoses = read_labels(table, layout.label)
     particulars = _particulars(table, layout)
-    if drops_unlabelled and diagnoses.has_nulls():
-        # A row of totals or a footnote is dropped, so it need not make sense.
-        layout = Layout(
-            **{part: _where(diagnoses, columns) for part, columns in vars(layout).items()}
-        )
+    if skipped is not None and len(rows := skipped.arg_true()):
+        layout = Layout(**{part: _blanked(rows, columns) for part, columns in vars(layout).items()})
     ids = _single(table, layout.id)
     if len(lists := ids.str.contains(r'^\[".*\]$').arg_true()):
         raise table.fault(lists[0], "the id is a list. Give every column as many values.")
@@ -50,9 +48,8 @@ def read_labels(table: Table, columns: list[Column]) -> pl.Series:
     return read_diagnoses(table, [_single(table, list(alike)) for _, alike in names])
 
 
-def _where(labels: pl.Series, columns: list[Column]) -> list[Column]:
-    unlabelled = labels.is_null().arg_true()
-    return [Column(c.name, c.cells.clone().scatter(unlabelled, None)) for c in columns]
+def _blanked(rows: pl.Series, columns: list[Column]) -> list[Column]:
+    return [Column(c.name, c.cells.clone().scatter(rows, None)) for c in columns]
 
 
 def _single(table: Table, columns: list[Column]) -> pl.Series:

@@ -62,11 +62,14 @@ def with_one_row_a_visit(records: pl.DataFrame, has_ids: bool) -> pl.DataFrame:
     is_known = pl.lit(has_ids) | (pl.col("patient").is_not_null() & pl.col("date").is_not_null())
     keyed = records.with_columns(visit=pl.when(is_known).then(visit))
     is_repeated = pl.col("visit").is_not_null() & pl.col("visit").is_duplicated()
-    repeats = keyed.filter(is_repeated & pl.col("diagnoses").is_not_null())
+    has_label = pl.col("diagnoses").is_not_null()
+    repeats = keyed.filter(is_repeated & has_label)
     if repeats.is_empty():
         return records
     symptoms = pl.col("findings").list.eval(pl.element().struct.field("symptom")).list.join("\t")
     said = pl.concat_str("text", symptoms, separator="\n", ignore_nulls=True).replace("", None)
+    # A visit's further row with an empty diagnosis is no second patient.
+    keyed = keyed.remove(is_repeated & ~has_label & has_label.any().over("visit", said))
     visits = (
         repeats.with_columns(said=said)
         .group_by("visit")
@@ -78,7 +81,7 @@ def with_one_row_a_visit(records: pl.DataFrame, has_ids: bool) -> pl.DataFrame:
         )
     )
     if 2 * visits["agrees"].sum() <= len(visits):
-        return records
+        return keyed.select(records.columns)
     joined = keyed.join(visits.filter("agrees", "differs"), "visit", "left", maintain_order="left")
     return (
         joined.filter(pl.col("kept").is_null() | (pl.col("kept") == pl.col("row")))

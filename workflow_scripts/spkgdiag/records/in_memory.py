@@ -45,17 +45,17 @@ def labels_of(y: Any) -> tuple[list[list[str]], dict[str, Any]]:
 def training_records(
     given: Any, labels: list[list[str]], settings: DatasetSettings
 ) -> tuple[pl.DataFrame, Columns]:
-    """Those that have a label and an input, and the columns of a frame that they were read from."""
+    """Those that have an input, each with its `row`, and the columns of a frame that they were
+    read from."""
     table, settings = _table(given, labels), replace(settings, label=LABEL)
     if not _is_frame(given):
         settings = replace(settings, text=PLAIN.text, symptoms=PLAIN.symptoms)
     layout = find_layout(table, settings, labelled=True)
-    records = labelled_records(table, layout, settings).reported().records
+    records = labelled_records(table, layout, settings, keeps_unlabelled=True).reported().records
     uses = records.select("diagnoses").with_row_index("record").explode("diagnoses")
+    uses = uses.drop_nulls()
     records = with_earlier_diagnoses(with_labels(records, *uses))
     refuse_many_classes(Path("y"), records)
-    if records["label"].n_unique() < 2:
-        raise InputError("y has only one class. Add records of another diagnosis.")
     records = records.with_columns(find_groups(records), training=True)
     text, symptoms, extras = (
         tuple(dict.fromkeys(column.name for column in part))
@@ -64,7 +64,8 @@ def training_records(
     columns = Columns(
         None, next(iter(text), None), symptoms, extras, (), settings.patient, settings.date
     )
-    return as_records(records), columns if _is_frame(given) else Columns()
+    read = as_records(records).with_columns(records["row"])
+    return read, columns if _is_frame(given) else Columns()
 
 
 def new_records(given: Any, columns: Columns, classes: Sequence[str] = ()) -> pl.DataFrame:

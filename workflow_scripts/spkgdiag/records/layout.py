@@ -43,7 +43,9 @@ class Layout:
     marks: list[Column]
 
 
-def find_layout(table: Table, settings: DatasetSettings, labelled: bool) -> Layout:
+def find_layout(
+    table: Table, settings: DatasetSettings, labelled: bool, needs_label: bool = True
+) -> Layout:
     given = {
         part: table.named(name) if (name := getattr(settings, part)) else []
         for part in ("id", "patient", "date", "text")
@@ -54,7 +56,7 @@ def find_layout(table: Table, settings: DatasetSettings, labelled: bool) -> Layo
     _refuse_label_as_input(table, given["label"], [*given["text"], *symptoms, *extras])
     free = _without(table.columns, *given.values(), extras, symptoms)
     if labelled and not given["label"]:
-        given["label"] = _label(table, free)
+        given["label"] = _label(table, free) if needs_label else usual_labels(table, free)
     for part in ("id", "patient"):
         usual = [column for column in _usual(free, part) if not holds_prose(column.cells)]
         given[part] = given[part] or _first_named(usual)
@@ -90,7 +92,7 @@ def unused(table: Table, layout: Layout) -> list[Column]:
 
 def _person(columns: list[Column], label: list[Column]) -> list[Column]:
     """A column with no more values than there are classes names something else, or nobody."""
-    classes = label[0].cells.n_unique()
+    classes = label[0].cells.n_unique() if label else 1
     names = [column for column in columns if PERSON.fullmatch(column.key)]
     contacts = ([column] for column in columns if CONTACT.fullmatch(column.key))
     for parts in (names, *contacts):

@@ -7,6 +7,7 @@ import polars as pl
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.records.findings import vocabulary
+from spkgdiag.records.schema import count_classes
 
 FILE_BYTES = 4_000_000_000
 RECORDS = 2_000_000
@@ -38,13 +39,13 @@ def refuse_oversized(records: pl.DataFrame, place: Callable[[int], str]) -> None
 
 
 def refuse_many_classes(where: Path, records: pl.DataFrame) -> None:
-    count = pl.concat([records["label"], records["other_labels"].explode().drop_nulls()]).n_unique()
+    count = pl.concat([records["label"], records["other_labels"].explode()]).drop_nulls().n_unique()
     _refuse(where, count, CLASSES, "classes", "Check --label, or group codes with --roll-up")
 
 
 def refuse_unusable_symptoms(dataset: str, training: pl.DataFrame, needed: bool = True) -> None:
     """Too many, or none where they are `needed`."""
-    count, classes = len(vocabulary(training["findings"])), training["label"].n_unique()
+    count, classes = len(vocabulary(training["findings"])), max(count_classes(training), 1)
     if needed and not count:
         raise InputError(
             f"No symptom was found in {dataset} that is built in, or that five patients have. "

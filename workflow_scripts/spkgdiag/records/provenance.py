@@ -7,6 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
+from spkgdiag.records.schema import count_classes
 from spkgdiag.records.sources import is_transcript_file
 
 
@@ -25,8 +26,8 @@ class Provenance:
     def of(
         cls, records: pl.DataFrame, dropped: pl.DataFrame, notes: list[str], files: Sequence[Path]
     ) -> "Provenance":
-        labels = records.filter("training")["label"]
-        train, classes = len(labels), labels.n_unique()
+        training = records.filter("training")
+        train, classes = len(training), count_classes(training)
         reasons = dict(dropped.group_by("reason", maintain_order=True).len().rows())
         return cls(train, len(records) - train, classes, reasons, notes, _hashes(files))
 

@@ -25,7 +25,7 @@ RECORD = pl.Schema(
         "date": pl.Datetime(),
         "group": pl.UInt32(),  # Shared by one patient's visits, and by repeats of one record.
         "training": pl.Boolean(),
-        "label": pl.String(),  # The main diagnosis.
+        "label": pl.String(),  # The main diagnosis. A training record may have none.
         "other_labels": NAMES,
         "written_labels": NAMES,  # Where codes were rolled up, what the file had.
         "text": pl.String(),
@@ -63,6 +63,10 @@ def as_records(table: pl.DataFrame) -> pl.DataFrame:
         (pl.col(name) if name in table else pl.lit(None).alias(name)).cast(kind)
         for name, kind in RECORD.items()
     )
+
+
+def count_classes(records: pl.DataFrame) -> int:
+    return records["label"].drop_nulls().n_unique()
 
 
 def withhold_test_labels(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -37,6 +37,8 @@ class DatasetSettings:
     date_format: str | None = None
     label_table: str | None = None
     """The label table's path, from a folder of transcripts."""
+    label_sheets: tuple[Path, ...] = ()
+    """Sheets from `spkgdiag to-label`, whose diagnoses join those of `file`."""
 
     @property
     def labels(self) -> tuple[str, ...]:

@@ -20,13 +20,13 @@ _SEGMENTS = re.compile(
 
 
 def input_files(settings: DatasetSettings) -> list[Path]:
-    files = []
+    files: list[Path] = []
     for path in filter(None, (settings.file, settings.test_file)):
         if existing(path).is_dir():
-            files += [label_table(path, settings.label_table), *transcripts(path)]
+            files += filter(None, [label_table(path, settings.label_table), *transcripts(path)])
         else:
             files.append(path)
-    return list(dict.fromkeys(files))
+    return list(dict.fromkeys([*files, *map(existing, settings.label_sheets)]))
 
 
 def unpacked(path: Path) -> Path:
@@ -72,18 +72,17 @@ def other_files(folder: Path) -> list[Path]:
     return sorted({*_visible(folder, folder.rglob("*"))}.difference(transcripts(folder)))
 
 
-def label_table(folder: Path, name: str | None) -> Path:
+def label_table(folder: Path, name: str | None) -> Path | None:
     if name:
         return existing(folder / name)
     tables = _visible(folder, folder.iterdir(), (*DELIMITED, *WORKBOOKS, *JSON, *PARQUET))
     tables = [table for table in tables if not is_transcript_file(table)]
-    if len(tables) != 1:
+    if len(tables) > 1:
         raise InputError(
-            f"{folder} needs one table of file names and labels, such as labels.csv, but holds "
-            f"{', '.join(table.name for table in tables) or 'none'}. "
-            "Keep one there, or set label_table."
+            f"{folder} needs one table of file names and labels, but holds "
+            f"{', '.join(table.name for table in tables)}. Keep one there, or set label_table."
         )
-    return tables[0]
+    return next(iter(tables), None)
 
 
 def _visible(folder: Path, paths: Iterable[Path], suffixes: Collection[str] = ()) -> list[Path]:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from spkgdiag.common.arrays import Integers, Mask
+from spkgdiag.common.arrays import UNLABELLED, Integers, Mask
 
 _Group = tuple[int, int, list[int]]
 """Its number, its size, and the classes of its records."""
@@ -58,11 +58,12 @@ def split_by_time(dates: NDArray[Any], groups: Integers, test_fraction: float) -
 def cross_validation_folds(
     labels: NDArray[Any], groups: NDArray[Any], folds: int, seed: int
 ) -> Integers:
-    """A fold for each record, with each class spread as evenly as its groups allow."""
-    numbers = np.unique(groups, return_inverse=True)[1]
-    fold_of_group = np.zeros(len(numbers), np.int64)
+    """A fold for each record, with each class spread as evenly as its groups allow. The groups
+    that are wholly `UNLABELLED` take turns."""
+    numbers, is_labelled = np.unique(groups, return_inverse=True)[1], labels != UNLABELLED
+    fold_of_group = np.arange(len(numbers)) % folds
     totals = [0] * folds
-    for stratum in _strata(labels, numbers, seed):
+    for stratum in _strata(labels[is_labelled], numbers[is_labelled], seed):
         loads = [0] * folds
         for number, size, _ in sorted(stratum, key=_size, reverse=True):
             *_, fold = min(zip(loads, totals, range(folds), strict=True))

@@ -31,9 +31,14 @@ def unlabelled_transcripts(path: Path, encoding: str | None) -> Table:
     return Table(path, [Column("id", pl.Series(names)), texts], rows, notes)
 
 
-def labelled_transcripts(folder: Path, settings: DatasetSettings) -> tuple[Table, list[Path]]:
-    """The label table with each row's transcript, and the transcripts that no row names."""
-    table = read_table(sources.label_table(folder, settings.label_table), settings)
+def labelled_transcripts(
+    folder: Path, settings: DatasetSettings, keeps_unnamed: bool = False
+) -> tuple[Table, list[Path]]:
+    """The label table with each row's transcript, and the transcripts that no row names. Those are
+    either given rows of their own, or else listed apart."""
+    if not (path := sources.label_table(folder, settings.label_table)):
+        raise InputError(f"{folder} needs a table of file names and labels, such as labels.csv.")
+    table = read_table(path, settings)
     files = [file for file in sources.transcripts(folder) if file != table.path]
     naming, named = _naming_column(table, folder, files)
     for record, candidates in enumerate(named):
@@ -41,13 +46,30 @@ def labelled_transcripts(folder: Path, settings: DatasetSettings) -> tuple[Table
             rivals = " and ".join(map(str, sorted(candidates)[:2]))
             raise table.fault(record, f"both {rivals} fit. Give the path from the folder.")
     chosen = [min(candidates, default=None) for candidates in named]
+    unnamed = sorted(set(files).difference(chosen))
+    if keeps_unnamed and unnamed:
+        names = [file.relative_to(folder).as_posix() for file in unnamed]
+        table, naming = _with_rows_for(names, table, naming)
+        chosen, unnamed = [*chosen, *unnamed], []
     texts, notes = _texts(chosen, settings.encoding)
     notes += _skipped([file for file in sources.other_files(folder) if file != table.path])
     columns = [*table.columns, texts]
     if not settings.id and not any(column.key in USUAL_NAMES["id"] for column in columns):
         columns = [replace(c, name="id") if c is naming else c for c in columns]
     notes = [*table.notes, f"'{naming.name}' names the transcripts", *notes]
-    return replace(table, columns=columns, notes=notes), sorted(set(files).difference(chosen))
+    return replace(table, columns=columns, notes=notes), unnamed
+
+
+def _with_rows_for(names: list[str], table: Table, naming: Column) -> tuple[Table, Column]:
+    """A file's name is also its id."""
+    named, blank = pl.Series(names), pl.Series([None] * len(names), dtype=pl.String)
+    columns = []
+    for column in table.columns:
+        added = named if column is naming or column.key in USUAL_NAMES["id"] else blank
+        columns.append(replace(column, cells=pl.concat([column.cells, added])))
+    rows = table.rows[-1] + pl.int_range(1, len(names) + 1, eager=True).cast(table.rows.dtype)
+    longer = replace(table, columns=columns, rows=pl.concat([table.rows, rows]))
+    return longer, next(c for c, old in zip(columns, table.columns, strict=True) if old is naming)
 
 
 def _naming_column(

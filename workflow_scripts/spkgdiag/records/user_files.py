@@ -9,14 +9,16 @@ import polars as pl
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.records import limits, sources, transcripts
-from spkgdiag.records.contents import read_contents
+from spkgdiag.records.contents import read_contents, read_labels
 from spkgdiag.records.diagnoses import with_classes, with_one_row_a_visit
 from spkgdiag.records.formats import read_table
 from spkgdiag.records.goal_sets import open_goal_set
 from spkgdiag.records.groups import find_groups
 from spkgdiag.records.history import with_earlier_diagnoses
+from spkgdiag.records.label_sheets import record_keys, with_sheets
 from spkgdiag.records.layout import Layout, describe, find_layout
 from spkgdiag.records.numbers import by_column, notations
+from spkgdiag.records.remarks import are_remarks, in_footer
 from spkgdiag.records.schema import as_records
 from spkgdiag.records.settings import DatasetSettings
 from spkgdiag.records.spelling import class_keys, name_key, numeric_class_notes, patient_keys
@@ -49,26 +51,47 @@ class Dataset:
 def read_dataset(settings: DatasetSettings) -> Dataset:
     if sources.suffix_of(settings.file) in sources.PICKLES:
         return _read_goal_set(settings)
-    parts = [_read_labelled(path, settings) for path in (settings.file, settings.test_file) if path]
+    parts = [_read_training(settings)]
+    if settings.test_file:
+        parts.append(_read_test(settings.test_file, settings))
     records = pl.concat(
         part.records.with_columns(training=number == 0) for number, part in enumerate(parts)
     )
     limits.refuse_many_records(settings.file, len(records))
     records = with_classes(records, settings.roll_up)
+    _refuse_few_classes(records.filter("training") if settings.test_file else records, settings)
     limits.refuse_many_classes(settings.file, records)
     records = records.with_columns(find_groups(records))
     if settings.test_file:
-        _refuse_shared_patients(records, settings)
         method = "as given"
     else:
         records, method = _split(records, settings)
-    notes = [note for part in parts for note in part.notes]
-    notes += numeric_class_notes(records["diagnoses"].explode()) * (not settings.roll_up)
+    records, tested_too = _without_unlabelled_copies(records)
+    if settings.test_file:
+        _refuse_shared_patients(records, settings)
+    notes = [note for part in parts for note in part.notes] + _tally(settings.file, tested_too)
+    written = records["diagnoses"].explode().drop_nulls()
+    notes += numeric_class_notes(written) * (not settings.roll_up)
     # Again, as only now is it known which spelling is the commonest in training.
     records = with_classes(records, settings.roll_up)
     notes += _kinds_of_input(records, settings.extras)
     records = with_earlier_diagnoses(records)
-    return _summarised(records, pl.concat(part.dropped for part in parts), notes, method, settings)
+    dropped = pl.concat([*(part.dropped for part in parts), tested_too])
+    return _summarised(records, dropped, notes, method, settings)
+
+
+def read_to_label(settings: DatasetSettings) -> Dataset:
+    """All of a file's records as training ones, each with its `key` for a label sheet. The file
+    need not have a diagnosis yet."""
+    if sources.suffix_of(settings.file) in sources.PICKLES:
+        raise InputError(f"Every record of {settings.file} has a diagnosis. Give a table.")
+    table, layout, settings = _training_table(settings, needs_label=False)
+    part = labelled_records(table, layout, settings, keeps_unlabelled=True)
+    records = with_classes(part.records.with_columns(training=True), settings.roll_up)
+    limits.refuse_many_classes(settings.file, records)
+    records = with_earlier_diagnoses(records.with_columns(find_groups(records)))
+    keys = record_keys(table, layout).gather(table.rows.search_sorted(records["row"]))
+    return replace(part, records=as_records(records).with_columns(keys))
 
 
 def _summarised(
@@ -78,9 +101,12 @@ def _summarised(
     how: str,
     settings: DatasetSettings,
 ) -> Dataset:
-    _refuse_too_little(records, settings)
+    _refuse_few_classes(records.filter("training"), settings)
+    _refuse_nothing_to_test(records, settings)
     tested = (~records["training"]).sum()
     summary = f"split {how}: {len(records) - tested} training and {tested} test records"
+    if unlabelled := records["label"].null_count():
+        summary += f"; {unlabelled} of the training records have no diagnosis, and help to learn"
     return Dataset(as_records(records), dropped, [*notes, summary])
 
 
@@ -96,7 +122,11 @@ def _kinds_of_input(records: pl.DataFrame, extras: Sequence[str]) -> list[str]:
 
 
 def _read_goal_set(settings: DatasetSettings) -> Dataset:
-    if settings.test_file or any(getattr(settings, part) for part in COLUMNS):
+    if (
+        settings.test_file
+        or settings.label_sheets
+        or any(getattr(settings, part) for part in COLUMNS)
+    ):
         raise InputError(f"{settings.file} has no columns, and its own split. Give it alone.")
     (records, notes), method = open_goal_set(settings.file), "as given"
     limits.refuse_many_classes(settings.file, records)
@@ -107,7 +137,27 @@ def _read_goal_set(settings: DatasetSettings) -> Dataset:
     return _summarised(records, DROPPED.to_frame(), notes, method, settings)
 
 
-def _read_labelled(path: Path, settings: DatasetSettings) -> Dataset:
+def _read_training(settings: DatasetSettings) -> Dataset:
+    table, layout, settings = _training_table(settings, needs_label=not settings.label_sheets)
+    return labelled_records(table, layout, settings, keeps_unlabelled=True)
+
+
+def _training_table(
+    settings: DatasetSettings, needs_label: bool
+) -> tuple[Table, Layout, DatasetSettings]:
+    if not sources.existing(path := settings.file).is_dir():
+        table = read_table(path, settings)
+    else:
+        if needs_label or sources.label_table(path, settings.label_table):
+            table, _ = transcripts.labelled_transcripts(path, settings, keeps_unnamed=True)
+        else:
+            table = transcripts.unlabelled_transcripts(path, settings.encoding)
+        settings = replace(settings, text=transcripts.TEXT)
+    layout = find_layout(table, settings, labelled=True, needs_label=needs_label)
+    return *with_sheets(table, layout, settings.label_sheets), settings
+
+
+def _read_test(path: Path, settings: DatasetSettings) -> Dataset:
     unnamed: list[Path] = []
     if sources.existing(path).is_dir():
         table, unnamed = transcripts.labelled_transcripts(path, settings)
@@ -118,21 +168,29 @@ def _read_labelled(path: Path, settings: DatasetSettings) -> Dataset:
 
 
 def labelled_records(
-    table: Table, layout: Layout, settings: DatasetSettings, unnamed: Sequence[Path] = ()
+    table: Table,
+    layout: Layout,
+    settings: DatasetSettings,
+    unnamed: Sequence[Path] = (),
+    keeps_unlabelled: bool = False,
 ) -> Dataset:
-    """Those that can be learnt from, not yet grouped or split."""
-    records = read_contents(table, layout, settings.date_format, drops_unlabelled=True)
-    records = with_one_row_a_visit(records, has_ids=bool(layout.id))
+    """Those that can be learnt from or scored, not yet grouped or split."""
+    labels = read_labels(table, layout.label)
+    skipped = are_remarks(table, labels) if keeps_unlabelled else labels.is_null()
+    try:
+        records = read_contents(table, layout, settings.date_format, skipped)
+    except InputError:  # A row of sums need not say that it is one.
+        skipped |= in_footer(labels)
+        records = read_contents(table, layout, settings.date_format, skipped)
+    records = with_one_row_a_visit(records.with_columns(skipped=skipped), has_ids=bool(layout.id))
     records = records.with_columns(reason=_reason_to_drop(settings))
     strays = [(str(file), None, "not in the label table") for file in unnamed]
     dropped = records.select(DROPPED.names()).drop_nulls("reason")
     dropped = pl.concat([dropped, pl.DataFrame(strays, DROPPED, orient="row")])
-    reasons = dropped.group_by("reason", maintain_order=True).len().iter_rows()
-    tally = ", ".join(f"{count} ({reason})" for reason, count in reasons)
-    kept = records.filter(pl.col("reason").is_null())
+    kept, tally = records.filter(pl.col("reason").is_null()), _tally(table.path, dropped)
     if kept.is_empty():
-        raise InputError(f"{table.path} has no usable record: dropped {tally}. Check its columns.")
-    notes = describe(table, layout) + ([f"{table.path.name}: dropped {tally}"] if tally else [])
+        raise InputError(f"{tally[0]}, which leaves no usable record. Check its columns.")
+    notes = describe(table, layout) + tally
     if merged := len(table.rows) - len(records):
         notes.append(f"{table.path.name}: {merged:,} rows only add a diagnosis to another's visit")
     if not layout.patient and kept["id"].is_duplicated().any():
@@ -140,33 +198,49 @@ def labelled_records(
     return Dataset(kept, dropped, notes)
 
 
+def _tally(path: Path, dropped: pl.DataFrame) -> list[str]:
+    reasons = dropped.group_by("reason", maintain_order=True).len().iter_rows()
+    tally = ", ".join(f"{count} ({reason})" for reason, count in reasons)
+    return [f"{path.name}: dropped {tally}"] * bool(tally)
+
+
 def _reason_to_drop(settings: DatasetSettings) -> pl.Expr:
-    empty = "no text or symptoms"
+    empty, splits_by_time = "no text or symptoms", bool(settings.date and not settings.test_file)
     if settings.text == transcripts.TEXT:
         empty = "transcript missing or empty"
     return (
-        pl.when(pl.col("diagnoses").is_null())
+        pl.when("skipped")
         .then(pl.lit("no label"))
         .when(pl.col("text").is_null() & pl.col("findings").is_null())
         .then(pl.lit(empty))
-        .when(pl.col("date").is_null() & bool(settings.date and not settings.test_file))
+        .when(pl.col("date").is_null() & pl.col("diagnoses").is_not_null() & splits_by_time)
         .then(pl.lit("no date"))
     )
 
 
 def _split(records: pl.DataFrame, settings: DatasetSettings) -> tuple[pl.DataFrame, str]:
-    groups, fraction = records["group"].to_numpy(), settings.test_fraction
+    """Those without a diagnosis are all for training."""
+    labelled = records.drop_nulls("label")
+    groups, fraction = labelled["group"].to_numpy(), settings.test_fraction
     if settings.date:
-        training = split_by_time(records["date"].to_numpy(), groups, fraction)
-        first_test = records["date"].filter(~training).dt.date().min()
+        training = split_by_time(labelled["date"].to_numpy(), groups, fraction)
+        first_test = labelled["date"].filter(~training).dt.date().min()
         method = f"by time, testing from {first_test!s}"
     else:
-        labels = class_keys(records["label"]).to_numpy()
+        labels = class_keys(labelled["label"]).to_numpy()
         training = split_by_class(labels, groups, fraction, settings.split_seed)
         method = "by class"
     if (distinct := records["group"].n_unique()) < len(records):
         method += f", in {distinct} groups of one patient's visits or repeated records"
-    return records.with_columns(training=training), method
+    sides = records["label"].is_null().scatter(records["label"].is_not_null().arg_true(), training)
+    return records.with_columns(training=sides), method
+
+
+def _without_unlabelled_copies(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Also those left out. No test patient is in the graph, even by a visit with no diagnosis."""
+    is_copy = pl.col("label").is_null() & ~pl.col("training").all().over("group")
+    reason = pl.lit("no label, and the patient is a test patient")
+    return records.remove(is_copy), records.filter(is_copy).select("file", "row", reason=reason)
 
 
 def _refuse_shared_patients(records: pl.DataFrame, settings: DatasetSettings) -> None:
@@ -181,16 +255,24 @@ def _refuse_shared_patients(records: pl.DataFrame, settings: DatasetSettings) ->
         )
 
 
-def _refuse_too_little(records: pl.DataFrame, settings: DatasetSettings) -> None:
-    classes = records.filter("training")["label"].unique()
-    if len(classes) < 2:
+def _refuse_few_classes(training: pl.DataFrame, settings: DatasetSettings) -> None:
+    if len(classes := training["label"].drop_nulls().unique()) == 1:
         raise InputError(
             f"{settings.file} leaves only the class '{classes[0]}' to train on. "
             "Add records of another diagnosis, or check --label."
         )
+    if classes.is_empty():
+        raise InputError(
+            f"No record of {settings.file} has a diagnosis. Check --label, or let "
+            "`spkgdiag to-label` choose some to diagnose."
+        )
+
+
+def _refuse_nothing_to_test(records: pl.DataFrame, settings: DatasetSettings) -> None:
     if records["training"].all():
+        count = records.drop_nulls("label")["group"].n_unique()
         cause = "all were first seen on one date" if settings.date else "no class has a second"
         raise InputError(
-            f"{settings.file} leaves nothing to test on: of its {records['group'].n_unique()} "
-            f"distinct patients or records, {cause}. Add records, or give a test file with --test."
+            f"{settings.file} leaves nothing to test on: of its {count} distinct patients or "
+            f"records with a diagnosis, {cause}. Add records, or give a test file with --test."
         )

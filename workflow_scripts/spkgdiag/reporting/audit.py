@@ -35,7 +35,7 @@ def audit(
         "test_seen_in_train": seen.mean() or 0.0,
         "names_in_text": _names_left(given["text"], verdicts),
         "names_in_findings": _names_left(_symptoms_as_text(given["findings"]), verdicts),
-        "giveaway_terms": _giveaways(given.filter("training")),
+        "giveaway_terms": _giveaways(given.filter("training").drop_nulls("label")),
         **_class_gaps(given),
         "records_without_findings": (given["findings"].list.len().fill_null(0) == 0).sum(),
         **_shortened(records["text"], inputs),

@@ -7,9 +7,11 @@ import polars as pl
 
 from spkgdiag.reporting.audit import some
 from spkgdiag.reporting.comparisons import against_best_baseline
+from spkgdiag.reporting.label_curve import TITLES
 from spkgdiag.reporting.tables import published
 
 SIGNIFICANT = 0.05
+FEW_LABELS = 5
 
 
 def conclusions(tables: Mapping[str, pl.DataFrame], key: str) -> list[str]:
@@ -22,6 +24,8 @@ def conclusions(tables: Mapping[str, pl.DataFrame], key: str) -> list[str]:
         sentences += _against_the_paper(tables["statistics"])
     if "crossvalidation" in tables:
         sentences += _in_cross_validation(tables["crossvalidation"])
+    if "label_curve" in tables:
+        sentences += _with_few_labels(tables["label_curve"])
     if "ablation" in tables:
         graph, none = (_accuracies(tables["ablation"], key) for key in ("mpnn_2_hops", "no_graph"))
         sentences.append(
@@ -79,6 +83,21 @@ def _in_cross_validation(table: pl.DataFrame) -> Iterator[str]:
         f"In the tuned recipe the graph is worth {_points(graph['tuned_lead'].to_numpy().mean())} "
         f"points on average. {_beyond_noise(graph, 'It helps', 'It harms')}"
     )
+
+
+def _with_few_labels(table: pl.DataFrame) -> Iterator[str]:
+    size = min(table["labels_a_class"], key=lambda each: abs(each - FEW_LABELS))
+    point = table.filter(labels_a_class=size, chosen=False)
+    for key, rival in (
+        ("baseline", "the best baseline"),
+        ("without_graph", "itself with no graph"),
+    ):
+        rows = point.filter(method=TITLES[key]).select("dataset", "tuned_lead", "margin").rows()
+        leads = (f"{_points(lead)} ± {100 * margin:.1f} on {name}" for name, lead, margin in rows)
+        yield (
+            f"With {size} random labels a class and the other records unlabelled, the tuned "
+            f"recipe's lead over {rival}, in points, is {', '.join(leads)}."
+        )
 
 
 def _beyond_noise(rows: pl.DataFrame, better: str, worse: str) -> str:

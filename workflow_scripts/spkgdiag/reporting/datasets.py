@@ -3,6 +3,7 @@
 import polars as pl
 
 from spkgdiag.records.findings import flatten, last_words, vocabulary
+from spkgdiag.records.schema import count_classes
 from spkgdiag.reporting.class_names import ENGLISH_NAMES
 
 
@@ -14,7 +15,7 @@ def sizes(dataset: str, records: pl.DataFrame) -> pl.DataFrame:
             "dataset": dataset,
             "train": training.sum(),
             "test": (~training).sum(),
-            "diseases": records["label"].n_unique(),
+            "diseases": count_classes(records),
             "symptoms": len(vocabulary(found)),
             "findings_per_record": len(last_words(flatten(found))) / len(records),
         }
@@ -23,7 +24,8 @@ def sizes(dataset: str, records: pl.DataFrame) -> pl.DataFrame:
 
 def class_counts(dataset: str, records: pl.DataFrame) -> pl.DataFrame:
     """Table 5's rows."""
-    counts = records.group_by(disease="label").agg(
+    labelled = records.drop_nulls("label")
+    counts = labelled.group_by(disease="label").agg(
         train=pl.sum("training"), test=(~pl.col("training")).sum()
     )
     english = pl.col("disease").replace_strict(ENGLISH_NAMES, default=None)

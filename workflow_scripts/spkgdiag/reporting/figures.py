@@ -134,15 +134,18 @@ def reliability_figure(bins: pl.DataFrame) -> Figure:
 
 
 def inquiry_figure(table: pl.DataFrame) -> Figure:
-    figure = Figure((5, 3))
-    axes = figure.subplots()
+    figure = Figure((7.5, 3), layout="constrained")
+    by_limit, by_mean = figure.subplots(1, 2, sharey=True)
     for own in table.partition_by("dataset"):
         *asked, whole = own["accuracy"]
         limits = own["max_questions"][:-1].cast(int).to_list()
-        (line,) = axes.plot(limits, asked, "o-", label=own["dataset"][0])
-        axes.axhline(whole, color=line.get_color(), linestyle=":", linewidth=1)
-        axes.set(xticks=limits, xlabel="Questions allowed", ylabel="Test accuracy")
-    axes.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+        for axes, questions in ((by_limit, limits), (by_mean, own["mean_questions"][:-1])):
+            (line,) = axes.plot(questions, asked, "o-", label=own["dataset"][0])
+            axes.axhline(whole, color=line.get_color(), linestyle=":", linewidth=1)
+            axes.set(xticks=limits)
+    by_limit.set(xlabel="Questions allowed", ylabel="Test accuracy")
+    by_mean.set(xlabel="Questions asked, on average")
+    by_mean.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     return figure
 
 

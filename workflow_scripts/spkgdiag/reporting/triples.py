@@ -7,7 +7,7 @@ from spkgdiag.records.findings import flatten, last_words
 
 def triples(records: pl.DataFrame) -> pl.DataFrame:
     """How many training records have each present symptom with each disease."""
-    training = records.filter("training")
+    training = records.filter("training").drop_nulls("label")
     present = last_words(flatten(training["findings"])).filter(status="present")
     pairs = present.select(
         "symptom",

@@ -84,6 +84,12 @@ class CrossValidationSettings:
 
 
 @dataclass(frozen=True)
+class LabelCurveSettings:
+    labels_a_class: Annotated[Distinct[Annotated[int, Field(ge=1)]], Field(min_length=1)]
+    draws: Annotated[int, Field(ge=0)]
+
+
+@dataclass(frozen=True)
 class ReportSettings:
     patient_text: bool
 
@@ -107,6 +113,7 @@ class Config:
     sampling: SamplingSettings
     recipes: Recipes
     cross_validation: CrossValidationSettings
+    label_curve: LabelCurveSettings
     sweep: dict[str, Annotated[list[Any], Field(min_length=1)]]
     report: ReportSettings
 

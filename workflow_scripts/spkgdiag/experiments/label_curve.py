@@ -1,0 +1,62 @@
+"""What each method makes of a few labels. The other training records stay, unlabelled."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from spkgdiag.common.arrays import Integers
+from spkgdiag.methods.base import Context, Method, class_numbers, classes_of, fit_method
+from spkgdiag.methods.few_labels.choice import Chooser
+from spkgdiag.records.history import with_earlier_diagnoses
+from spkgdiag.records.schema import LABELS
+
+OFFERED = 0.8
+"""The share of the records that a draw may choose from. Otherwise all draws would choose alike."""
+
+
+@dataclass(frozen=True)
+class Draw:
+    training: pl.DataFrame
+    sizes: list[int]
+    """How many labels are shown at each step, from the fewest. Each step keeps the earlier ones."""
+    seed: int
+
+    def at_random(self) -> Iterator[pl.DataFrame]:
+        return (self._showing(self._shuffled()[:size]) for size in self.sizes)
+
+    def chosen(self, chooser: Chooser) -> Iterator[pl.DataFrame]:
+        """As by `spkgdiag to-label`, which is given the labels of the steps before."""
+        order, rng = self._shuffled(), np.random.default_rng(self.seed)
+        offered, shown = order[: round(OFFERED * len(order))], order[:0]
+        for size in self.sizes:
+            labels = self._showing(shown)["label"]
+            known = class_numbers(labels, classes_of(labels))
+            shown = np.append(shown, chooser.choose(known, size - len(shown), rng, offered))
+            yield self._showing(shown)
+
+    def _shuffled(self) -> Integers:
+        labelled = self.training["label"].is_not_null().arg_true().to_numpy().astype(np.int64)
+        return np.random.default_rng(self.seed).permutation(labelled)
+
+    def _showing(self, rows: Integers) -> pl.DataFrame:
+        is_shown = pl.Series(np.isin(np.arange(len(self.training)), rows))
+        hidden = self.training.with_columns(pl.when(is_shown).then(pl.col(LABELS)))
+        return with_earlier_diagnoses(hidden)
+
+
+def sizes_of(training: pl.DataFrame, labels_a_class: list[int]) -> dict[int, int]:
+    """The total for each of them that the records have enough labels for."""
+    classes, most = len(classes_of(training["label"])), OFFERED * training["label"].count()
+    return {each: each * classes for each in sorted(labels_a_class) if each * classes <= most}
+
+
+def calls(
+    methods: Mapping[str, tuple[Method, Context]], training: pl.DataFrame, tested: pl.DataFrame
+) -> Iterator[tuple[str, pl.Series]]:
+    """Each method's diagnoses of the `tested` records."""
+    classes = pl.Series(classes_of(training["label"]))
+    for key, (method, context) in methods.items():
+        logs = fit_method(method, training, context).predict_log_proba(tested)
+        yield key, classes.gather(logs.reshape(len(tested), -1).argmax(axis=1))
