@@ -17,7 +17,9 @@ VISITS = [["Flu"], ["UTI"], ["Flu"], ["UTI"]]
 
 def diagnoses(path, **options):
     records = read_dataset(DatasetSettings(path, **options)).records
-    return [[main, *others] for main, others in records.select("label", "other_labels").rows()]
+    return [
+        [main, *(others or ())] for main, others in records.select("label", "other_labels").rows()
+    ]
 
 
 def table(columns):

@@ -29,6 +29,27 @@ def test_a_sample_trains_as_it_is(tmp_path, name):
     assert name != "symptom_slots" or audit["test_seen_in_train"] == 0
 
 
+def test_two_sheets_of_chosen_records_train_a_model_that_beats_logistic_regression(tmp_path):
+    table = pl.read_csv(SAMPLES / "Symptom2Disease.csv").select("label", "text")
+    table = table.unique("text", maintain_order=True).with_row_index("id")
+    is_tested, sheets = pl.col("id") % 4 == 0, []
+    table.filter(is_tested).write_csv(tmp_path / "test.csv")
+    table.remove(is_tested).drop("label").write_csv(tmp_path / "visits.csv")
+    (tmp_path / "mine.yaml").write_text(json.dumps({"cache_dir": str(ROOT / "cache")}))
+    for name in ("first.csv", "second.csv"):
+        options = ["--count", "48", "--out", name, "--configfile", "mine.yaml", *sheets]
+        spkgdiag(tmp_path, "to-label", "visits.csv", *options)
+        sheet = pl.read_csv(tmp_path / name)
+        sheet.with_columns(diagnosis=table["label"].gather(sheet["id"])).write_csv(tmp_path / name)
+        sheets += ["--labels", name]
+    options = ["--test", "test.csv", *sheets, *quick("tuned,tfidf_lr")]
+    spkgdiag(tmp_path, "train", "visits.csv", *options)
+    scores = accuracies(tmp_path, "visits")
+    assert scores["SPKGDiag (tuned)"] > max(0.88, scores["TF-IDF + LR"] + 0.02)
+    output = spkgdiag(tmp_path, "evaluate", "results/visits/model", "test.csv", "--json")
+    assert json.loads(output.stdout)["coverage"] > 0.87
+
+
 def test_the_verdict_in_dxy_s_dialogues_changes_nothing(tmp_path):
     records = read_benchmark("dxy", [MIRROR / "dxy/goal_set.p"])
     texts = {"whole": pl.col("text"), "cut": pl.col("text").str.replace(r"\n[^\n]*$", "")}

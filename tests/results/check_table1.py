@@ -48,6 +48,13 @@ def test_asking_beats_the_complaint_alone_and_fills_its_row(measured):
         assert asked > whole - 0.035
 
 
+def test_five_labels_a_class_go_much_further_than_with_a_baseline():
+    curve = pl.read_csv(ROOT / "results/label_curve.csv").filter(labels_a_class=5, chosen=False)
+    leads = curve.filter(method="Best supervised baseline")
+    assert leads["dataset"].to_list() == BENCHMARKS
+    assert leads["tuned_lead"].mean() > 0.07
+
+
 def test_the_saved_models_are_calibrated():
     large = pl.read_csv(ROOT / "results/calibration.csv").filter(pl.col("n_test") > 500)
     assert large["dataset"].to_list() == ["MZ-10", "Synthetic"]
