@@ -12,6 +12,7 @@ import re
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
@@ -23,7 +24,6 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from spkgdiag import Diagnoser
-from spkgdiag.diagnosis.model import Model
 from spkgdiag.diagnosis.pipeline import Pipeline
 from spkgdiag.embedding.encoders import make_encoder
 from spkgdiag.embedding.phrases import embed_phrases
@@ -83,13 +83,14 @@ def unfamiliar(shared: Path) -> None:
         ).records
     }
     for key in ("dxy", "synthetic", "mz10"):
-        paths = [shared / "benchmarks" / file.path for file in BENCHMARKS[key].files]
-        datasets[BENCHMARKS[key].title] = read_benchmark(key, paths)
+        datasets[BENCHMARKS[key].title] = benchmark_records(shared, key)
     for title, records in datasets.items():
         classes = np.random.default_rng(0).permutation(records["label"].unique().sort())
         tested, flags = records.filter(~pl.col("training")), []
         for gone in np.array_split(classes, 4):
-            model = _model(records.filter("training", ~pl.col("label").is_in(gone.tolist())))
+            kept = records.filter("training", ~pl.col("label").is_in(gone.tolist()))
+            model = fit_pipeline(kept).model
+            assert model
             flagged = [each.unfamiliar for each in model.predict_records(tested, reasons=False)]
             flags.append(
                 tested.select(new=pl.col("label").is_in(gone.tolist()), flagged=pl.Series(flagged))
@@ -98,17 +99,19 @@ def unfamiliar(shared: Path) -> None:
         print(f"{title}: {shares[True]:.3f} of the strangers, {shares[False]:.3f} of the others")
 
 
-def _model(training: pl.DataFrame) -> Model:
-    config = load_config()
+def benchmark_records(shared: Path, key: str) -> pl.DataFrame:
+    return read_benchmark(key, [shared / "benchmarks" / f.path for f in BENCHMARKS[key].files])
+
+
+def fit_pipeline(training: pl.DataFrame, key: str = "tuned", seeds: Sequence[int] = ()) -> Pipeline:
+    config, method = load_config(), METHODS[key]
     encoder = make_encoder(config.embedding, "cpu")
     graphs = GraphSource(
         partial(embed_phrases, encoder=encoder, cache_dir=config.cache_dir), config.sampling, 2
     )
-    context = Context(config.seeds, config.recipes.tuned, "cpu", 2, graphs)
-    given = METHODS["tuned"], context, config.extraction.in_use(), config.cache_dir, Columns()
-    model = Pipeline.fit(training, *given).model
-    assert model
-    return model
+    context = Context(seeds or config.seeds, method.settings(config.recipes), "cpu", 2, graphs)
+    given = config.extraction.in_use(), config.cache_dir, Columns()
+    return Pipeline.fit(training, method, context, *given)
 
 
 def tail(shared: Path) -> None:

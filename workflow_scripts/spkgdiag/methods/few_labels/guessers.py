@@ -79,6 +79,8 @@ def fit_guessers(
     fits = []
     for fold in range(count + 1):
         taught, seen = folds[labelled] != fold, folds[drawn] != fold
+        if not (taught.any() and seen.any()):  # One patient has every label.
+            taught[:] = seen[:] = True
         lesson = _Lesson(
             Views(*(view[taught] for view in known)),
             labels[labelled[taught]],
