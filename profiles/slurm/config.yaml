@@ -11,6 +11,7 @@ set-resources:
   train_variant: *on_gpu
   cross_validate: *on_gpu
   sweep_point: *on_gpu
+  label_draw: *on_gpu
 
 executor: slurm
 jobs: 50 # In the queue at once.

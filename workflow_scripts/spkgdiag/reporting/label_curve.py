@@ -12,7 +12,7 @@ from spkgdiag.reporting.patients import by_patient
 
 TITLES = {
     "tuned": "SPKGDiag (tuned)",
-    "without_graph": "SPKGDiag (tuned), without the graph",
+    "without_graph": "SPKGDiag (tuned) without the graph",
     "baseline": "Best supervised baseline",
     "label_spreading": "LabelSpreading",
 }

@@ -4,9 +4,8 @@ Ridge regression on the linked view makes the first guesses. Naive Bayes on the 
 by expectation-maximisation, and naive Bayes on the symptoms refines those.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import scipy.sparse as sp
@@ -114,14 +113,20 @@ class _Lesson:
         weight = min(1, GUESSES_A_LABEL * len(self.labels) / max(self.is_guessed.sum(), 1))
         trust, models = np.float32(weight) * self.is_guessed[:, None], [ridge]
         uses = self.pool.tokens.mean(axis=0)[:, None]
-        multinomial = partial(_multinomial, TOKEN_SMOOTHING * (1 + uses / uses.mean()) / 2)
-        kinds: list[Callable[[Floats, Floats], Floats]] = [multinomial, _bernoulli]
-        for known, pool, bayes in zip(self.known[1:], self.pool[1:], kinds, strict=True):
-            counts = class_counts(known, self.labels, self.classes).astype(np.float32)
+        smoothings = TOKEN_SMOOTHING * (1 + uses / uses.mean()) / 2, SYMPTOM_SMOOTHING
+        steps = self.known[1:], self.pool[1:], (_multinomial, _bernoulli), smoothings
+        for known, pool, bayes, smoothing in zip(*steps, strict=True):
+            certain = (class_counts(known, self.labels, self.classes) + smoothing).astype(
+                np.float32
+            )
+            squares = pool.power(2)
             for _ in range(ROUNDS):
                 guesses *= trust
-                weights = bayes(counts + pool.T @ guesses, sizes + guesses.sum(axis=0))
-                guesses, offsets = shares.balanced(_logits(pool, weights))
+                counts = certain + pool.T @ guesses
+                weights = bayes(counts, sizes + guesses.sum(axis=0))
+                # To first order, what a record's own guess adds. Rare words would lock that in.
+                own = guesses * (squares @ (1 / counts))
+                guesses, offsets = shares.balanced(_logits(pool, weights) - own)
             weights[-1] += offsets
             models.append(weights)
         return models
@@ -135,13 +140,12 @@ class _Lesson:
         return np.vstack([axes.directions @ slopes, -axes.origin @ slopes], dtype=np.float32)
 
 
-def _multinomial(smoothing: Floats, counts: Floats, sizes: Floats) -> Floats:
-    smoothed = counts + smoothing
-    return np.vstack([np.log(smoothed / smoothed.sum(axis=0)), 0 * sizes], dtype=np.float32)
+def _multinomial(counts: Floats, sizes: Floats) -> Floats:
+    return np.vstack([np.log(counts / counts.sum(axis=0)), 0 * sizes], dtype=np.float32)
 
 
 def _bernoulli(counts: Floats, sizes: Floats) -> Floats:
-    rates = (counts + SYMPTOM_SMOOTHING) / (sizes + 2 * SYMPTOM_SMOOTHING)
+    rates = counts / (sizes + 2 * SYMPTOM_SMOOTHING)
     silence = np.log1p(-rates.clip(max=1 - 1e-6))
     return np.vstack([np.log(rates) - silence, silence.sum(axis=0)], dtype=np.float32)
 

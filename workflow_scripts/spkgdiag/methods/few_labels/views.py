@@ -13,10 +13,10 @@ from spkgdiag.features.tokens import TYPICAL_LENGTH, TokenSpace
 from spkgdiag.graph.subgraphs import NOBODY
 from spkgdiag.records.marks import PRESENT, marked
 
-BESIDE_WORDS = 0.35
-"""In the linked view, the weight of other tokens, before the root of their rarity."""
+BESIDE_WORDS, BESIDE_WORDS_IF_LINKED = 0.5, 0.35
+"""The weight of other tokens. In the linked view it grows with the root of their rarity."""
 NEIGHBOURS = 0.45
-"""What the neighbours weigh there, beside the patient's own 1."""
+"""What the neighbours weigh in the linked view, beside the patient's own 1."""
 AXES_A_CLASS, MOST_AXES = 8, 384
 
 
@@ -39,7 +39,8 @@ class Viewer:
         tokens, near = self.space.matrix(records), self._means(np.asarray(records.neighbours))
         heard = (near + near @ self._steps) @ self._messages
         linked = self._weighed(tokens) + NEIGHBOURS / 2 * heard
-        return Views(linked, TYPICAL_LENGTH * unit_rows(tokens), marked(records.marks, PRESENT))
+        own = TYPICAL_LENGTH * unit_rows(tokens @ self._beside_words(BESIDE_WORDS))
+        return Views(linked, own, marked(records.marks, PRESENT))
 
     def _weighed(self, tokens: sp.csr_array) -> sp.csr_array:
         return unit_rows(tokens @ self._weights)
@@ -66,8 +67,10 @@ class Viewer:
 
     @cached_property
     def _weights(self) -> sp.dia_array:
-        weights = np.where(self.space.is_wording, 1, BESIDE_WORDS * np.sqrt(self.space.idf))
-        return sp.diags_array(weights.astype(np.float32))
+        return self._beside_words(BESIDE_WORDS_IF_LINKED * np.sqrt(self.space.idf))
+
+    def _beside_words(self, weights: Floats | float) -> sp.dia_array:
+        return sp.diags_array(np.where(self.space.is_wording, 1, weights).astype(np.float32))
 
 
 @dataclass(frozen=True)
