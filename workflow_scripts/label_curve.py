@@ -12,7 +12,6 @@ from spkgdiag.experiments.label_curve import Draw, calls, sizes_of
 from spkgdiag.graph.settings import SamplingSettings
 from spkgdiag.graph.source import GraphSource
 from spkgdiag.methods.base import METHODS, Context
-from spkgdiag.methods.few_labels.choice import Chooser
 from spkgdiag.nn.recipes import Recipes
 from spkgdiag.workflow.job import run
 
@@ -44,13 +43,11 @@ def main(
         if key != "tfidf_lr" or training["text"].count()
     }
     sizes = sizes_of(training, labels_a_class)
-    drawn, chooser = (
-        Draw(training, [*sizes.values()], draw),
-        Chooser.of(training, recipes.tuned, graphs),
-    )
+    drawn = Draw(training, [*sizes.values()], draw)
+    ways = {False: drawn.at_random(), True: drawn.chosen(recipes.tuned, graphs)}
     rows = [
         (key, *size, chosen, draw, diagnoses.to_list())
-        for chosen, steps in ((False, drawn.at_random()), (True, drawn.chosen(chooser)))
+        for chosen, steps in ways.items()
         for size, step in zip(sizes.items(), steps, strict=True)
         for key, diagnoses in calls(methods, step, tested)
     ]

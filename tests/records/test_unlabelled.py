@@ -53,6 +53,16 @@ def test_a_footer_is_no_patient(save, last):
     assert list(labels(path)) == [*"abcd", "Total loss of smell"]
 
 
+@pytest.mark.parametrize("mark", ["NA", "n/a", "NULL", "\\N", "?", "-", "Unknown"])
+def test_a_mark_for_missing_in_most_rows_is_no_class(save, mark):
+    known = "text,label\na,Flu\nb,Flu\nc,Gout\nd,Gout\n"
+    most = save(known + "".join(f"{text},{mark}\n" for text in "efghi"))
+    assert [*labels(most).values()][4:] == [None] * 5
+    few = read(save(f"{known}e,{mark}\n"))
+    assert few.records["label"][4] == mark
+    assert f"the label '{mark}' is read as a class" in few.notes[0]
+
+
 def test_a_file_with_no_diagnosis_says_how_to_get_some(save):
     with pytest.raises(InputError, match=r"No record .* has a diagnosis.*to-label"):
         read(save("text,label\na,\nb,\n"))

@@ -107,9 +107,8 @@ def calibrate(
     """For records like those in training and, if those all have text, for records without."""
     labels, classes = cross_fitted.patients.labels, len(cross_fitted.classes)
     kinds = map(np.flatnonzero, (labels != UNLABELLED, labels == UNLABELLED))
-    rows = np.concatenate(
-        [own[sample(len(own), RECORDS_TO_CALIBRATE_ON, classes)] for own in kinds]
-    )
+    samples = [own[sample(len(own), RECORDS_TO_CALIBRATE_ON, classes)] for own in kinds]
+    rows = np.concatenate(samples)
     drawn = training[rows]
     calibration = _calibrated(cross_fitted, drawn, rows, already_scaled)
     if not cross_fitted.tokens.reads_wording or training["text"].has_nulls():

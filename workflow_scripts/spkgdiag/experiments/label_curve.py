@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 
 from spkgdiag.common.arrays import Integers
+from spkgdiag.features.settings import TokenSettings
+from spkgdiag.graph.source import GraphSource
 from spkgdiag.methods.base import Context, Method, class_numbers, classes_of, fit_method
 from spkgdiag.methods.few_labels.choice import Chooser
 from spkgdiag.records.history import with_earlier_diagnoses
@@ -26,10 +28,11 @@ class Draw:
     def at_random(self) -> Iterator[pl.DataFrame]:
         return (self._showing(self._shuffled()[:size]) for size in self.sizes)
 
-    def chosen(self, chooser: Chooser) -> Iterator[pl.DataFrame]:
+    def chosen(self, settings: TokenSettings, graphs: GraphSource) -> Iterator[pl.DataFrame]:
         """As by `spkgdiag to-label`, which is given the labels of the steps before."""
         order, rng = self._shuffled(), np.random.default_rng(self.seed)
         offered, shown = order[: round(OFFERED * len(order))], order[:0]
+        chooser = Chooser.of(self._showing(shown), settings, graphs)
         for size in self.sizes:
             labels = self._showing(shown)["label"]
             known = class_numbers(labels, classes_of(labels))

@@ -16,7 +16,7 @@ from spkgdiag.methods.among import chances, fit_among
 from spkgdiag.methods.base import Context
 from spkgdiag.methods.base_models import BaseModels
 from spkgdiag.methods.blend import blend, fit_guessing_blend, fit_sparing_blend, mean_over_seeds
-from spkgdiag.methods.few_labels.guessers import Guessers, fit_guessers
+from spkgdiag.methods.few_labels.guessers import Guessers, are_worth_fitting, fit_guessers
 from spkgdiag.methods.few_labels.views import Viewer
 from spkgdiag.methods.ridge import fit_ridges
 from spkgdiag.methods.training_patients import TrainingPatients
@@ -32,8 +32,6 @@ if TYPE_CHECKING:  # It brings in numba, and the workflow loads this package for
 RECORDS_PER_BLOCK = 4096
 RECORDS_TO_BLEND_ON = 30_000
 STAND_IN_FOLDS = 5
-MOST_LABELLED = 0.9
-"""Where more of the records have a diagnosis, guessing at the rest is not worth its time."""
 
 
 class Scores(NamedTuple):
@@ -102,7 +100,7 @@ class Classifier:
             ridges = fit_ridges(self.tokens, graph.tokens, labels, folds[taught], recipe.folds)
             trained = replace(trained, ridges=ridges)
         training = replace(training, neighbours=self.features.index.neighbours)
-        if recipe.guesses and len(taught) <= MOST_LABELLED * len(training):
+        if recipe.guesses and are_worth_fitting(len(taught), len(training)):
             guessers = fit_guessers(self.viewer, training, patients.labels, folds, recipe.folds)
             trained = replace(trained, guessers=guessers)
         return trained._blended(training, context.device)

@@ -39,13 +39,13 @@ class Recipe(TokenSettings):
     def __post_init__(self) -> None:
         if self.blends and self.folds < 2:
             raise ValueError(
-                "naive_bayes, twins, ridge and guesses are weighed on held-out folds, so set folds "
-                "to 2 or more"
+                "naive_bayes, twins and ridge are weighed on held-out folds, so set folds to 2 "
+                "or more"
             )
 
     @property
     def blends(self) -> bool:
-        return self.naive_bayes or self.twins or self.ridge or self.guesses
+        return self.naive_bayes or self.twins or self.ridge or (self.guesses and self.folds > 1)
 
     def batch_size_for(self, records: int) -> int:
         return max(self.batch_size, math.ceil(records / (self.max_batches or math.inf)))

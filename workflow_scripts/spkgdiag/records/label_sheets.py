@@ -10,7 +10,7 @@ import polars as pl
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.frames import save_csv
 from spkgdiag.records.formats import read_table
-from spkgdiag.records.layout import Layout, outcomes
+from spkgdiag.records.layout import Layout, outcomes, with_main_labels
 from spkgdiag.records.settings import DatasetSettings
 from spkgdiag.records.sources import existing
 from spkgdiag.records.spelling import fold, name_key
@@ -72,9 +72,9 @@ def with_sheets(table: Table, layout: Layout, sheets: Sequence[Path]) -> tuple[T
                 )
             labels[place] = labels[place] or diagnosis
         notes.append(f"{len(given):,} diagnoses from {path.name}")
-    filled = replace(main, cells=labels)
-    columns = [filled if column is main else column for column in table.columns]
-    return replace(table, columns=columns, notes=notes), replace(layout, label=[filled, *others])
+    return with_main_labels(
+        replace(table, notes=notes), replace(layout, label=[main, *others]), labels
+    )
 
 
 def _diagnosed(sheet: Table, table: Table, layout: Layout) -> pl.DataFrame:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import polars as pl
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.records.cell_kinds import holds_lists, holds_marks, holds_numbers, holds_prose
@@ -84,6 +86,13 @@ def describe(table: Table, layout: Layout) -> list[str]:
     if ignored := unused(table, layout):
         notes.append(f"ignored {_listed(ignored)}")
     return [f"{table.path.name}: {note}" for note in notes]
+
+
+def with_main_labels(table: Table, layout: Layout, cells: pl.Series) -> tuple[Table, Layout]:
+    main, *others = layout.label
+    changed = replace(main, cells=cells)
+    columns = [changed if column is main else column for column in table.columns]
+    return replace(table, columns=columns), replace(layout, label=[changed, *others])
 
 
 def unused(table: Table, layout: Layout) -> list[Column]:

@@ -18,12 +18,18 @@ from spkgdiag.records.history import with_earlier_diagnoses
 from spkgdiag.records.label_sheets import record_keys, with_sheets
 from spkgdiag.records.layout import Layout, describe, find_layout
 from spkgdiag.records.numbers import by_column, notations
-from spkgdiag.records.remarks import are_remarks, in_footer
 from spkgdiag.records.schema import as_records
 from spkgdiag.records.settings import DatasetSettings
-from spkgdiag.records.spelling import class_keys, name_key, numeric_class_notes, patient_keys
-from spkgdiag.records.splits import split_by_class, split_by_time
+from spkgdiag.records.sides import (
+    refuse_few_classes,
+    refuse_nothing_to_test,
+    refuse_shared_patients,
+    with_sides,
+    without_unlabelled_copies,
+)
+from spkgdiag.records.spelling import name_key, numeric_class_notes
 from spkgdiag.records.table import Table
+from spkgdiag.records.undiagnosed import are_remarks, in_footer, without_missing_marks
 
 DROPPED = pl.Schema({"file": pl.String(), "row": pl.Int64(), "reason": pl.String()})
 COLUMNS = "label", "text", "symptoms", "id", "patient", "date", "extras", "roll_up"
@@ -59,16 +65,16 @@ def read_dataset(settings: DatasetSettings) -> Dataset:
     )
     limits.refuse_many_records(settings.file, len(records))
     records = with_classes(records, settings.roll_up)
-    _refuse_few_classes(records.filter("training") if settings.test_file else records, settings)
+    refuse_few_classes(records.filter("training") if settings.test_file else records, settings)
     limits.refuse_many_classes(settings.file, records)
     records = records.with_columns(find_groups(records))
     if settings.test_file:
         method = "as given"
     else:
-        records, method = _split(records, settings)
-    records, tested_too = _without_unlabelled_copies(records)
+        records, method = with_sides(records, settings)
+    records, tested_too = without_unlabelled_copies(records)
     if settings.test_file:
-        _refuse_shared_patients(records, settings)
+        refuse_shared_patients(records, settings)
     notes = [note for part in parts for note in part.notes] + _tally(settings.file, tested_too)
     written = records["diagnoses"].explode().drop_nulls()
     notes += numeric_class_notes(written) * (not settings.roll_up)
@@ -101,8 +107,8 @@ def _summarised(
     how: str,
     settings: DatasetSettings,
 ) -> Dataset:
-    _refuse_few_classes(records.filter("training"), settings)
-    _refuse_nothing_to_test(records, settings)
+    refuse_few_classes(records.filter("training"), settings)
+    refuse_nothing_to_test(records, settings)
     tested = (~records["training"]).sum()
     summary = f"split {how}: {len(records) - tested} training and {tested} test records"
     if unlabelled := records["label"].null_count():
@@ -122,18 +128,14 @@ def _kinds_of_input(records: pl.DataFrame, extras: Sequence[str]) -> list[str]:
 
 
 def _read_goal_set(settings: DatasetSettings) -> Dataset:
-    if (
-        settings.test_file
-        or settings.label_sheets
-        or any(getattr(settings, part) for part in COLUMNS)
-    ):
+    if any(getattr(settings, part) for part in (*COLUMNS, "test_file", "label_sheets")):
         raise InputError(f"{settings.file} has no columns, and its own split. Give it alone.")
     (records, notes), method = open_goal_set(settings.file), "as given"
     limits.refuse_many_classes(settings.file, records)
     if records["training"].all():
         unknown = dict.fromkeys(("person", "particulars"), pl.lit(None, pl.UInt64))
         grouped = records.with_columns(find_groups(records.with_columns(**unknown)))
-        records, method = _split(grouped, settings)
+        records, method = with_sides(grouped, settings)
     return _summarised(records, DROPPED.to_frame(), notes, method, settings)
 
 
@@ -154,7 +156,7 @@ def _training_table(
             table = transcripts.unlabelled_transcripts(path, settings.encoding)
         settings = replace(settings, text=transcripts.TEXT)
     layout = find_layout(table, settings, labelled=True, needs_label=needs_label)
-    return *with_sheets(table, layout, settings.label_sheets), settings
+    return *with_sheets(*without_missing_marks(table, layout), settings.label_sheets), settings
 
 
 def _read_test(path: Path, settings: DatasetSettings) -> Dataset:
@@ -216,63 +218,3 @@ def _reason_to_drop(settings: DatasetSettings) -> pl.Expr:
         .when(pl.col("date").is_null() & pl.col("diagnoses").is_not_null() & splits_by_time)
         .then(pl.lit("no date"))
     )
-
-
-def _split(records: pl.DataFrame, settings: DatasetSettings) -> tuple[pl.DataFrame, str]:
-    """Those without a diagnosis are all for training."""
-    labelled = records.drop_nulls("label")
-    groups, fraction = labelled["group"].to_numpy(), settings.test_fraction
-    if settings.date:
-        training = split_by_time(labelled["date"].to_numpy(), groups, fraction)
-        first_test = labelled["date"].filter(~training).dt.date().min()
-        method = f"by time, testing from {first_test!s}"
-    else:
-        labels = class_keys(labelled["label"]).to_numpy()
-        training = split_by_class(labels, groups, fraction, settings.split_seed)
-        method = "by class"
-    if (distinct := records["group"].n_unique()) < len(records):
-        method += f", in {distinct} groups of one patient's visits or repeated records"
-    sides = records["label"].is_null().scatter(records["label"].is_not_null().arg_true(), training)
-    return records.with_columns(training=sides), method
-
-
-def _without_unlabelled_copies(records: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Also those left out. No test patient is in the graph, even by a visit with no diagnosis."""
-    is_copy = pl.col("label").is_null() & ~pl.col("training").all().over("group")
-    reason = pl.lit("no label, and the patient is a test patient")
-    return records.remove(is_copy), records.filter(is_copy).select("file", "row", reason=reason)
-
-
-def _refuse_shared_patients(records: pl.DataFrame, settings: DatasetSettings) -> None:
-    known = records.with_columns(key=patient_keys(records["patient"])).drop_nulls("key")
-    shared = known.filter(~pl.col("training") & pl.col("training").any().over("key"))
-    if len(shared):
-        first = shared.row(0, named=True)
-        raise InputError(
-            f"{first['file']}, row {first['row']}: patient '{first['patient']}' is also in "
-            f"{settings.file} ({shared['key'].n_unique()} shared in all). Keep each patient in "
-            "one file, or give a single file and let it be split."
-        )
-
-
-def _refuse_few_classes(training: pl.DataFrame, settings: DatasetSettings) -> None:
-    if len(classes := training["label"].drop_nulls().unique()) == 1:
-        raise InputError(
-            f"{settings.file} leaves only the class '{classes[0]}' to train on. "
-            "Add records of another diagnosis, or check --label."
-        )
-    if classes.is_empty():
-        raise InputError(
-            f"No record of {settings.file} has a diagnosis. Check --label, or let "
-            "`spkgdiag to-label` choose some to diagnose."
-        )
-
-
-def _refuse_nothing_to_test(records: pl.DataFrame, settings: DatasetSettings) -> None:
-    if records["training"].all():
-        count = records.drop_nulls("label")["group"].n_unique()
-        cause = "all were first seen on one date" if settings.date else "no class has a second"
-        raise InputError(
-            f"{settings.file} leaves nothing to test on: of its {count} distinct patients or "
-            f"records with a diagnosis, {cause}. Add records, or give a test file with --test."
-        )

@@ -24,6 +24,7 @@ CANDIDATES, RECORDS_TO_COVER, CHOICES_A_ROUND = 3000, 10_000, 1000
 FOLDS = 5
 AXES_A_LABEL, LEAST_AXES = 4, 16
 LEAST_DOUBT = 0.3
+"""Even a sure guess can be wrong, so its record still counts."""
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,9 @@ class Chooser:
         """It reads no label."""
         space, encoded = TokenSpace.fit(records.with_columns(label=None), settings)
         index = graphs.index(space.symptoms, marked(encoded.marks, PRESENT), None)
+        viewer = Viewer(space, encoded.marks, index.neighbours)
         linked = replace(encoded, neighbours=index.neighbours)
-        return cls(
-            Viewer(space, encoded.marks, index.neighbours), linked, records["group"].to_numpy()
-        )
+        return cls(viewer, linked, records["group"].to_numpy())
 
     def choose(
         self, labels: Integers, count: int, rng: np.random.Generator, among: Integers | None = None

@@ -24,7 +24,7 @@ from spkgdiag.methods.few_labels.shares import Shares
 from spkgdiag.methods.few_labels.views import AXES_A_CLASS, Axes, Viewer, Views
 from spkgdiag.methods.training_patients import class_counts
 
-RECORDS_TO_GUESS = 20_000
+RECORDS_TO_GUESS, MOST_LABELLED = 20_000, 0.9
 PENALTY, SHARPNESS = 1, 8
 GUESSES_A_LABEL = 4
 """Together, the guesses weigh at most so many times as much as the labels."""
@@ -67,10 +67,15 @@ class Guessers:
         return np.exp(log_softmax(logits))
 
 
+def are_worth_fitting(labelled: int, records: int) -> bool:
+    """Not where the labels far outnumber the guesses, or would outnumber those in a sample."""
+    return labelled <= min(MOST_LABELLED * records, RECORDS_TO_GUESS)
+
+
 def fit_guessers(
     viewer: Viewer, training: EncodedRecords, labels: Integers, folds: Integers, count: int
 ) -> Guessers:
-    """Their time grows with the labels alone: of the other records, they take a sample."""
+    """`count` is of the folds. They guess at a sample, so more records take no more time."""
     classes, labelled = int(labels.max()) + 1, np.flatnonzero(labels != UNLABELLED)
     drawn = np.sort(sample(len(labels), RECORDS_TO_GUESS, classes))
     known, pool = viewer.views(training[labelled]), viewer.views(training[drawn])
@@ -116,9 +121,7 @@ class _Lesson:
         smoothings = TOKEN_SMOOTHING * (1 + uses / uses.mean()) / 2, SYMPTOM_SMOOTHING
         steps = self.known[1:], self.pool[1:], (_multinomial, _bernoulli), smoothings
         for known, pool, bayes, smoothing in zip(*steps, strict=True):
-            certain = (class_counts(known, self.labels, self.classes) + smoothing).astype(
-                np.float32
-            )
+            certain = class_counts(known, self.labels, self.classes).astype(np.float32) + smoothing
             squares = pool.power(2)
             for _ in range(ROUNDS):
                 guesses *= trust
