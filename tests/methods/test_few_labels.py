@@ -10,9 +10,11 @@ from sklearn.naive_bayes import BernoulliNB
 from sklearn.preprocessing import normalize
 
 from spkgdiag.common.arrays import UNLABELLED
+from spkgdiag.features.tokens import TokenSpace
 from spkgdiag.methods.few_labels import guessers, views
-from spkgdiag.methods.few_labels.choice import Chooser, greedy_cover
+from spkgdiag.methods.few_labels.choice import choose, greedy_cover, herd, linked_view
 from spkgdiag.methods.few_labels.shares import Shares
+from spkgdiag.records.marks import PRESENT, marked
 from spkgdiag.records.schema import finding, record_table
 from tests.cohorts import CONFIG, accuracy, context_for, fit_predict
 
@@ -37,8 +39,12 @@ def showing(records, labels):
     return records.with_columns(pl.when(is_shown).then("label"))
 
 
-def chooser_of(records):
-    return Chooser.of(records, TUNED, context_for(TUNED).graphs)
+def viewed(records):
+    """A viewer of their graph, and the records as it takes them."""
+    space, encoded = TokenSpace.fit(records, TUNED)
+    index = context_for(TUNED).graphs.index(space.symptoms, marked(encoded.marks, PRESENT), None)
+    linked = replace(encoded, neighbours=index.neighbours)
+    return views.Viewer(space, encoded.marks, index.neighbours), linked
 
 
 @pytest.fixture(scope="module")
@@ -77,37 +83,36 @@ def test_every_kind_of_method_takes_unlabelled_records(key):
 
 
 def test_a_fold_s_guessers_never_see_its_labels():
-    chooser, folds = chooser_of(cohort(120)), np.arange(120) // DISEASES % 3
+    graph, folds = viewed(cohort(120)), np.arange(120) // DISEASES % 3
     labels = np.where(np.arange(120) < 36, np.arange(120) % DISEASES, UNLABELLED)
     swapped = np.where((folds == 1) & (labels >= 0), DISEASES - 1 - labels, labels)
     true, false = (
-        guessers.fit_guessers(chooser.viewer, chooser.records, each, folds, 3).weights
-        for each in (labels, swapped)
+        guessers.fit_guessers(*graph, each, folds, 3).weights for each in (labels, swapped)
     )
     for one, other in zip(true, false, strict=True):
         assert [np.array_equal(*fits) for fits in zip(one, other, strict=True)] == [0, 1, 0, 0]
 
 
 def test_with_nothing_to_guess_the_symptoms_model_is_bernoulli_naive_bayes():
-    chooser, labels = chooser_of(cohort(80)), np.arange(80) % DISEASES
-    fitted = guessers.fit_guessers(chooser.viewer, chooser.records, labels, labels // 2, 2)
-    present = chooser.viewer.views(chooser.records).symptoms
+    (viewer, records), labels = viewed(cohort(80)), np.arange(80) % DISEASES
+    fitted = guessers.fit_guessers(viewer, records, labels, labels // 2, 2)
+    present = viewer.views(records).symptoms
     oracle = BernoulliNB(alpha=guessers.SYMPTOM_SMOOTHING).fit(present, labels).feature_log_prob_
     slopes = oracle - np.log1p(-np.exp(oracle))
     np.testing.assert_allclose(fitted.weights[2][-1, :-1], slopes.T, atol=1e-4)
 
 
 def test_the_linked_view_adds_the_mean_over_two_steps():
-    chooser = chooser_of(cohort(40))
-    space, neighbours = chooser.viewer.space, chooser.records.neighbours
-    own = normalize(space.matrix(chooser.records).toarray() * np.sqrt(space.idf))
+    viewer, records = viewed(cohort(40))
+    space, neighbours = viewer.space, records.neighbours
+    own = normalize(space.matrix(records).toarray() * np.sqrt(space.idf))
 
     def mean_over_neighbours(vectors):
         return np.array([vectors[row[row >= 0]].mean(axis=0) for row in neighbours])
 
     near = mean_over_neighbours(own)
     expected = own + views.NEIGHBOURS * (near + mean_over_neighbours(near)) / 2
-    linked = chooser.viewer.views(chooser.records).linked
+    linked = viewer.views(records).linked
     np.testing.assert_allclose(linked.toarray(), expected, atol=1e-5)
 
 
@@ -127,9 +132,8 @@ def test_the_offsets_give_the_balanced_guesses(counts, seed):
 
 @given(st.integers(0, 10**6), st.integers(1, 8))
 def test_the_lazy_cover_gains_as_much_as_plain_greedy_at_each_step(seed, count):
-    rng = np.random.default_rng(seed)
-    likeness, covered = rng.uniform(-1, 1, (8, 12)), rng.uniform(0, 0.5, 12)
-    chosen = greedy_cover(likeness, covered, count)
+    likeness, covered = np.random.default_rng(seed).uniform(-1, 1, (8, 12)), np.zeros(12)
+    chosen = greedy_cover(likeness, count)
     assert len(set(chosen)) == count
     for row in chosen:
         sums = np.maximum(likeness, covered).sum(axis=1)
@@ -137,10 +141,21 @@ def test_the_lazy_cover_gains_as_much_as_plain_greedy_at_each_step(seed, count):
         covered = np.maximum(covered, likeness[row])
 
 
+def test_herding_brings_each_cluster_s_labels_to_its_share_of_the_records():
+    clusters = np.repeat(np.arange(3), [60, 30, 90])
+    places = np.eye(3)[clusters]
+    chosen = herd(places, places[:6], places, 12)
+    assert len(set(chosen)) == 12
+    assert np.bincount(clusters[chosen]).tolist() == [0, 3, 9]
+
+
 def test_the_first_choices_cover_every_disease_and_later_ones_the_neglected():
-    chooser, diseases = chooser_of(cohort(200)), np.arange(200) % DISEASES
-    none, rng = np.full(200, UNLABELLED), np.random.default_rng(0)
-    assert set(diseases[chooser.choose(none, 3 * DISEASES, rng)]) == set(range(DISEASES))
-    known = np.where((diseases < 3) & (np.arange(200) < 80), diseases, UNLABELLED)
-    assert diseases[chooser.choose(known, 3, rng)].tolist() == [3, 3, 3]
-    assert sorted(chooser.choose(known, 500, rng)) == np.flatnonzero(known < 0).tolist()
+    view, everyone = linked_view(cohort(200), TUNED, context_for(TUNED).graphs), np.arange(200)
+
+    def chosen(taken, count):
+        return choose(view, everyone, taken, count, np.random.default_rng(0))
+
+    assert set(chosen(everyone[:0], 3 * DISEASES) % DISEASES) == set(range(DISEASES))
+    known = everyone[(everyone % DISEASES < 3) & (everyone < 80)]
+    assert (chosen(known, 3) % DISEASES).tolist() == [3, 3, 3]
+    assert sorted([*known, *chosen(known, 500)]) == everyone.tolist()

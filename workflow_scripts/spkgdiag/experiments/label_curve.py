@@ -9,8 +9,8 @@ import polars as pl
 from spkgdiag.common.arrays import Integers
 from spkgdiag.features.settings import TokenSettings
 from spkgdiag.graph.source import GraphSource
-from spkgdiag.methods.base import Context, Method, class_numbers, classes_of, fit_method
-from spkgdiag.methods.few_labels.choice import Chooser
+from spkgdiag.methods.base import Context, Method, classes_of, fit_method
+from spkgdiag.methods.few_labels.choice import choose, linked_view
 from spkgdiag.records.history import with_earlier_diagnoses
 from spkgdiag.records.schema import LABELS
 
@@ -29,14 +29,12 @@ class Draw:
         return (self._showing(self._shuffled()[:size]) for size in self.sizes)
 
     def chosen(self, settings: TokenSettings, graphs: GraphSource) -> Iterator[pl.DataFrame]:
-        """As by `spkgdiag to-label`, which is given the labels of the steps before."""
+        """As by `spkgdiag to-label`, with a sheet for each step."""
         order, rng = self._shuffled(), np.random.default_rng(self.seed)
         offered, shown = order[: round(OFFERED * len(order))], order[:0]
-        chooser = Chooser.of(self._showing(shown), settings, graphs)
+        view = linked_view(self._showing(shown), settings, graphs)
         for size in self.sizes:
-            labels = self._showing(shown)["label"]
-            known = class_numbers(labels, classes_of(labels))
-            shown = np.append(shown, chooser.choose(known, size - len(shown), rng, offered))
+            shown = np.append(shown, choose(view, offered, shown, size - len(shown), rng))
             yield self._showing(shown)
 
     def _shuffled(self) -> Integers:

@@ -72,9 +72,8 @@ def with_sheets(table: Table, layout: Layout, sheets: Sequence[Path]) -> tuple[T
                 )
             labels[place] = labels[place] or diagnosis
         notes.append(f"{len(given):,} diagnoses from {path.name}")
-    return with_main_labels(
-        replace(table, notes=notes), replace(layout, label=[main, *others]), labels
-    )
+    layout = replace(layout, label=[main, *others])
+    return with_main_labels(replace(table, notes=notes), layout, labels)
 
 
 def _diagnosed(sheet: Table, table: Table, layout: Layout) -> pl.DataFrame:

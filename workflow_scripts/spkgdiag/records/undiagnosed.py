@@ -30,10 +30,8 @@ def without_missing_marks(table: Table, layout: Layout) -> tuple[Table, Layout]:
     is_missing = 2 * len(rows) > cells.count()
     meaning = "no diagnosis" if is_missing else "a class; if it means no diagnosis, empty it"
     note = f"the label '{cells[rows[0]]}' is read as {meaning}"
-    table = replace(table, notes=[*table.notes, note])
-    return with_main_labels(
-        table, layout, cells.clone().scatter(rows, None) if is_missing else cells
-    )
+    cells = cells.clone().scatter(rows, None) if is_missing else cells
+    return with_main_labels(replace(table, notes=[*table.notes, note]), layout, cells)
 
 
 def in_footer(labels: pl.Series) -> pl.Series:

@@ -55,7 +55,7 @@ def label_curve_figure(table: pl.DataFrame) -> Figure:
     figure = Figure((1 + 2.5 * max(2, len(panels)), 3.6), layout="constrained")
     row = figure.subplots(1, len(panels), squeeze=False)[0]
     for axes, own in zip(row, panels, strict=True):
-        for key, title in TITLES.items():
+        for key, title in reversed(TITLES.items()):  # Ours is drawn on top.
             for chosen, style in ((False, "--"), (True, "-")):
                 line = own.filter(method=title, chosen=chosen)
                 sizes, name = line["labels_a_class"].to_list(), title if chosen else None

@@ -13,8 +13,7 @@ from spkgdiag.embedding.encoders import make_encoder
 from spkgdiag.embedding.phrases import embed_phrases
 from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.graph.source import GraphSource
-from spkgdiag.methods.base import class_numbers, classes_of
-from spkgdiag.methods.few_labels.choice import Chooser
+from spkgdiag.methods.few_labels.choice import choose, linked_view
 from spkgdiag.records.limits import refuse_unusable_symptoms
 from spkgdiag.workflow.config import Config
 
@@ -47,6 +46,6 @@ def records_to_label(
     encoder = make_encoder(config.embedding, config.device)
     embed = partial(embed_phrases, encoder=encoder, cache_dir=config.cache_dir)
     graphs = GraphSource(embed, config.sampling, MANY_THREADS)
-    labels = class_numbers(read["label"], classes_of(read["label"]))
-    chooser = Chooser.of(read, config.recipes.tuned, graphs)
-    return drawn[chooser.choose(labels, count, np.random.default_rng(0))]
+    view, taken = linked_view(read, config.recipes.tuned, graphs), read["label"].is_not_null()
+    given = np.arange(len(read)), np.flatnonzero(taken), count
+    return drawn[choose(view, *given, np.random.default_rng(0))]
