@@ -90,7 +90,7 @@ def test_a_sheet_finds_its_records_after_a_sort_and_a_spreadsheet_s_arithmetic(s
 
 def test_a_sheet_of_ids_adds_to_the_file_s_own_diagnoses(save):
     path = save(HEADER + LABELLED + "20,P20,cough,\n")
-    own = save("ID,Diagnosis\n20,Flu\n1,FLU\n", "own.csv")
+    own = save("ID,Diagnosis\n20,Flu\n1,FLU\n2,?\n", "own.csv")
     assert labels(path, label_sheets=(own,))["cough"] == "Flu"
 
 

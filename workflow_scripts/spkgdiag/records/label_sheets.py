@@ -15,6 +15,7 @@ from spkgdiag.records.settings import DatasetSettings
 from spkgdiag.records.sources import existing
 from spkgdiag.records.spelling import fold, name_key
 from spkgdiag.records.table import Column, Table
+from spkgdiag.records.undiagnosed import are_missing_marks
 
 DIAGNOSIS, KEY = "diagnosis", "record key"
 
@@ -61,7 +62,7 @@ def with_sheets(table: Table, layout: Layout, sheets: Sequence[Path]) -> tuple[T
         return replace(table, notes=[*table.notes, note]), layout
     empty = Column("the sheets", pl.repeat(None, len(table.rows), dtype=pl.String, eager=True))
     main, *others = layout.label or [empty]
-    labels, notes = main.cells.clone(), list(table.notes)
+    labels, notes = main.cells.to_list(), list(table.notes)
     for path in sheets:
         given = _diagnosed(read_table(existing(path), DatasetSettings(path)), table, layout)
         for place, diagnosis, row in given.select("place", "diagnosis", "row").rows():
@@ -73,7 +74,7 @@ def with_sheets(table: Table, layout: Layout, sheets: Sequence[Path]) -> tuple[T
             labels[place] = labels[place] or diagnosis
         notes.append(f"{len(given):,} diagnoses from {path.name}")
     layout = replace(layout, label=[main, *others])
-    return with_main_labels(replace(table, notes=notes), layout, labels)
+    return with_main_labels(replace(table, notes=notes), layout, pl.Series(labels, dtype=pl.String))
 
 
 def _diagnosed(sheet: Table, table: Table, layout: Layout) -> pl.DataFrame:
@@ -87,6 +88,7 @@ def _diagnosed(sheet: Table, table: Table, layout: Layout) -> pl.DataFrame:
         diagnosis=(outcomes(sheet.columns) or sheet.named(DIAGNOSIS))[0].cells,
         row=sheet.rows,
     ).drop_nulls("diagnosis")
+    given = given.remove(are_missing_marks(given["diagnosis"]))
     matched = given.join(places, "name", "left", maintain_order="left")
     for row, found in matched.select("row", pl.col("place").list.len().fill_null(0)).rows():
         if found != 1:

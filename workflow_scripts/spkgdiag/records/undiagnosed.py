@@ -20,12 +20,16 @@ _FOOTNOTE = (
 )
 
 
+def are_missing_marks(cells: pl.Series) -> pl.Series:
+    return fold(cells).str.contains(_UNDIAGNOSED)
+
+
 def without_missing_marks(table: Table, layout: Layout) -> tuple[Table, Layout]:
     """R writes NA in an empty cell, but that may be a class too. In most rows, it is not one."""
     if not layout.label:
         return table, layout
     cells = layout.label[0].cells
-    if not len(rows := fold(cells).str.contains(_UNDIAGNOSED).arg_true()):
+    if not len(rows := are_missing_marks(cells).arg_true()):
         return table, layout
     is_missing = 2 * len(rows) > cells.count()
     meaning = "no diagnosis" if is_missing else "a class; if it means no diagnosis, empty it"
