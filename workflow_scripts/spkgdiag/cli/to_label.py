@@ -9,6 +9,7 @@ import typer
 from spkgdiag.cli.options import (
     Encoding,
     Extras,
+    Grouping,
     Id,
     Label,
     LabelSheets,
@@ -21,7 +22,7 @@ from spkgdiag.cli.options import (
 )
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.terminal import printable
-from spkgdiag.records.settings import DatasetSettings, RollUp
+from spkgdiag.records.settings import DatasetSettings
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +39,7 @@ def to_label(
     patient: Annotated[str | None, column("The patient's id.")] = None,
     date: Annotated[str | None, column("Orders a patient's visits.")] = None,
     extras: Extras = None,
-    roll_up: Annotated[RollUp | None, typer.Option(help="Group ICD codes.")] = None,
+    roll_up: Grouping = None,
     lexicon: Lexicon = None,
     sheet: Sheet = None,
     encoding: Encoding = None,

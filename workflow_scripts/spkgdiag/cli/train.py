@@ -12,6 +12,7 @@ import typer
 from spkgdiag.cli.options import (
     Encoding,
     Extras,
+    Grouping,
     Id,
     Label,
     LabelSheets,
@@ -25,7 +26,6 @@ from spkgdiag.cli.options import (
 from spkgdiag.cli.run import run_snakemake
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import writing
-from spkgdiag.records.settings import RollUp
 from spkgdiag.workflow.forks import fork_server
 from spkgdiag.workflow.location import DATASET_CONFIGS, DRAFT_VARIABLE
 
@@ -43,7 +43,7 @@ def train(
     patient: Annotated[str | None, column("Keeps a patient's visits on one side.")] = None,
     date: Annotated[str | None, column("Splits by time, and orders a patient's visits.")] = None,
     extras: Extras = None,
-    roll_up: Annotated[RollUp | None, typer.Option(help="Group ICD codes.")] = None,
+    roll_up: Grouping = None,
     lexicon: Lexicon = None,
     sheet: Sheet = None,
     encoding: Encoding = None,

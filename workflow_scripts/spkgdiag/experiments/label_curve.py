@@ -12,7 +12,7 @@ from spkgdiag.graph.source import GraphSource
 from spkgdiag.methods.base import Context, Method, classes_of, fit_method
 from spkgdiag.methods.few_labels.choice import choose, linked_view
 from spkgdiag.records.history import with_earlier_diagnoses
-from spkgdiag.records.schema import LABELS
+from spkgdiag.records.schema import LABELS, count_classes
 
 OFFERED = 0.8
 """The share of the records that a draw may choose from. Otherwise all draws would choose alike."""
@@ -49,7 +49,7 @@ class Draw:
 
 def sizes_of(training: pl.DataFrame, labels_a_class: list[int]) -> dict[int, int]:
     """The total for each of them that the records have enough labels for."""
-    classes, most = len(classes_of(training["label"])), OFFERED * training["label"].count()
+    classes, most = count_classes(training), OFFERED * training["label"].count()
     return {each: each * classes for each in sorted(labels_a_class) if each * classes <= most}
 
 

@@ -186,6 +186,11 @@ def _terms(records: pl.DataFrame, wording: bool, scales: list[Scale]) -> Terms:
     return Terms.joined([extras, count_terms(patients_words(records["text"]))])
 
 
+def unit_rows(matrix: sp.csr_array) -> sp.csr_array:
+    scaled = matrix.data / _row_lengths(matrix, matrix.data)
+    return sp.csr_array((scaled, matrix.indices, matrix.indptr), matrix.shape)
+
+
 def _row_lengths(pattern: sp.csr_array, values: Floats) -> Floats:
     """For each stored cell, the length of its row of `values`."""
     sizes = np.diff(pattern.indptr)

@@ -7,9 +7,8 @@ import numpy as np
 import polars as pl
 
 from spkgdiag.common.arrays import UNLABELLED, Floats, Integers
-from spkgdiag.features.tokens import TokenFeatures
+from spkgdiag.features.tokens import TokenFeatures, unit_rows
 from spkgdiag.methods.base import Context, Method, MethodSpec, register_method
-from spkgdiag.methods.few_labels.views import unit_rows
 
 NEIGHBOURS, ALPHA = 16, 0.8
 MOST_UNLABELLED = 8000

@@ -16,10 +16,13 @@ from spkgdiag.records.table import Column, Table
 
 
 def read_contents(
-    table: Table, layout: Layout, date_format: str | None, skipped: pl.Series | None = None
+    table: Table,
+    layout: Layout,
+    diagnoses: pl.Series,
+    date_format: str | None,
+    skipped: pl.Series | None = None,
 ) -> pl.DataFrame:
     """The rows that are `skipped` come out empty, so they need not make sense."""
-    diagnoses = read_labels(table, layout.label)
     particulars = _particulars(table, layout)
     if skipped is not None and len(rows := skipped.arg_true()):
         layout = Layout(**{part: _blanked(rows, columns) for part, columns in vars(layout).items()})

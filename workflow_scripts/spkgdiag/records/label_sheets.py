@@ -57,9 +57,9 @@ def save_sheet(path: Path, records: pl.DataFrame) -> None:
 
 def with_sheets(table: Table, layout: Layout, sheets: Sequence[Path]) -> tuple[Table, Layout]:
     """With the sheets' diagnoses in the column of the main one, which is added if there is none."""
-    if not (sheets or layout.label):
+    if not sheets:
         note = "found no column of diagnoses; if it has one, name it with --label"
-        return replace(table, notes=[*table.notes, note]), layout
+        return table if layout.label else replace(table, notes=[*table.notes, note]), layout
     empty = Column("the sheets", pl.repeat(None, len(table.rows), dtype=pl.String, eager=True))
     main, *others = layout.label or [empty]
     labels, notes = main.cells.to_list(), list(table.notes)

@@ -64,7 +64,7 @@ def unlabelled_records(
         layout = replace(layout, label=[], date=[])
     elif not layout.label:
         layout = replace(layout, label=usual_labels(table, unused(table, layout)))
-    records = read_contents(table, layout, settings.date_format)
+    records = read_contents(table, layout, read_labels(table, layout.label), settings.date_format)
     records = records.with_columns(training=False).with_row_index("group")
     if layout.label:
         labelled = with_classes(records, settings.roll_up, classes)

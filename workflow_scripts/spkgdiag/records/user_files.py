@@ -180,10 +180,10 @@ def labelled_records(
     labels = read_labels(table, layout.label)
     skipped = are_remarks(table, labels) if keeps_unlabelled else labels.is_null()
     try:
-        records = read_contents(table, layout, settings.date_format, skipped)
+        records = read_contents(table, layout, labels, settings.date_format, skipped)
     except InputError:  # A row of sums need not say that it is one.
         skipped |= in_footer(labels)
-        records = read_contents(table, layout, settings.date_format, skipped)
+        records = read_contents(table, layout, labels, settings.date_format, skipped)
     records = with_one_row_a_visit(records.with_columns(skipped=skipped), has_ids=bool(layout.id))
     records = records.with_columns(reason=_reason_to_drop(settings))
     strays = [(str(file), None, "not in the label table") for file in unnamed]

@@ -9,7 +9,7 @@ import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.features.encoded import EncodedRecords
-from spkgdiag.features.tokens import TYPICAL_LENGTH, TokenSpace
+from spkgdiag.features.tokens import TYPICAL_LENGTH, TokenSpace, unit_rows
 from spkgdiag.graph.subgraphs import NOBODY
 from spkgdiag.records.marks import PRESENT, marked
 
@@ -39,11 +39,11 @@ class Viewer:
         tokens, near = self.space.matrix(records), self._means(np.asarray(records.neighbours))
         heard = (near + near @ self._steps) @ self._messages
         linked = self._weighed(tokens) + NEIGHBOURS / 2 * heard
-        own = TYPICAL_LENGTH * unit_rows(tokens @ self._beside_words(BESIDE_WORDS))
+        own = TYPICAL_LENGTH * unit_rows(tokens @ self._own_weights)
         return Views(linked, own, marked(records.marks, PRESENT))
 
     def _weighed(self, tokens: sp.csr_array) -> sp.csr_array:
-        return unit_rows(tokens @ self._weights)
+        return unit_rows(tokens @ self._linked_weights)
 
     def _means(self, neighbours: Integers) -> sp.csr_array:
         """Records by training patients: it takes the mean over each one's neighbours."""
@@ -66,7 +66,11 @@ class Viewer:
         return self._weighed(self.space.matrix(findings))
 
     @cached_property
-    def _weights(self) -> sp.dia_array:
+    def _own_weights(self) -> sp.dia_array:
+        return self._beside_words(BESIDE_WORDS)
+
+    @cached_property
+    def _linked_weights(self) -> sp.dia_array:
         return self._beside_words(BESIDE_WORDS_IF_LINKED * np.sqrt(self.space.idf))
 
     def _beside_words(self, weights: Floats | float) -> sp.dia_array:
@@ -83,18 +87,11 @@ class Axes:
 
     @classmethod
     def fit(cls, features: sp.csr_array, count: int) -> "Axes":
-        from sklearn.utils.extmath import (
-            randomized_svd,
-        )  # Slow to import, and only fitting needs it.
+        # Slow to import, and only fitting needs it.
+        from sklearn.utils.extmath import randomized_svd
 
         directions = randomized_svd(features, min(count, MOST_AXES), n_iter=2, random_state=0)[2].T
         return cls(np.ascontiguousarray(directions), features.mean(axis=0) @ directions)
 
     def of(self, features: sp.csr_array) -> Floats:
         return np.asarray(features @ self.directions - self.origin)
-
-
-def unit_rows(matrix: sp.csr_array) -> sp.csr_array:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1)).clip(min=1e-12)
-    scaled = matrix.data / np.repeat(lengths, np.diff(matrix.indptr))
-    return sp.csr_array((scaled, matrix.indices, matrix.indptr), matrix.shape)
