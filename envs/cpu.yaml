@@ -37,10 +37,12 @@ dependencies:
       - scikit-learn==1.9.1
       - scipy==1.17.1
       - sentence-transformers==6.3.0
+      - starlette==1.11.2
       - tabulate==0.10.0
       - threadpoolctl==3.8.0
       - torch-geometric==2.8.1
       - typer==0.34.0
+      - uvicorn==0.59.0
       - webvtt-py==0.6.0
       - xlrd==2.0.2
       - xxhash==4.1.0

@@ -15,6 +15,7 @@ from spkgdiag.cli.evaluate import evaluate
 from spkgdiag.cli.extract import extract
 from spkgdiag.cli.predict import predict
 from spkgdiag.cli.run import run
+from spkgdiag.cli.serve import serve
 from spkgdiag.cli.to_label import to_label
 from spkgdiag.cli.train import train
 from spkgdiag.common.errors import InputError
@@ -35,6 +36,7 @@ app.command()(train)
 app.command()(to_label)
 app.command()(predict)
 app.command()(ask)
+app.command()(serve)
 app.command()(evaluate)
 app.command()(extract)
 app.command(context_settings={"ignore_unknown_options": True})(run)

@@ -19,7 +19,7 @@ from spkgdiag.cli.model_options import CacheDir, ConfigFile, Extras, Folder, Sym
 from spkgdiag.common.terminal import printable
 
 if TYPE_CHECKING:
-    from spkgdiag.diagnosis.consultation import Answer
+    from spkgdiag.diagnosis.answers import Answer
 
 ANSWERS: dict[str, "Answer"] = {
     "y": "yes", "yes": "yes", "n": "no", "no": "no", "s": "skip", "skip": "skip", "": "skip",

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 
 from spkgdiag.records.schema import Source, Status
 
+Answer = Literal["yes", "no", "skip"]
 ReasonKind = Literal["finding", "extra", "history"]
 
 
@@ -76,6 +77,39 @@ class Prediction(Struct, gc=False):
     """The patient is unlike those in training, and may have a disease that the model lacks."""
     coverage: float = 0.9
     """How often a patient gets a conformal set that holds their main diagnosis."""
+
+
+class Piece(Struct, gc=False):
+    """A run of a text."""
+
+    text: str
+    cut: bool
+    """It is withheld as the verdict. Only a symptom that is reported there counts."""
+    symptoms: list[str]
+    """The findings that these words state, the one with the fewest words first."""
+
+
+class Reading(Struct, gc=False):
+    """A text as the model read it. Its pieces join into that text, without any markup."""
+
+    pieces: list[Piece]
+    findings: list[Finding]
+
+
+class NumberRange(Struct, gc=False):
+    """What a numeric input ran between in training."""
+
+    least: float
+    most: float
+    unit: str
+
+
+class ExtraInput(Struct, gc=False):
+    """An input beside the findings. It has a range if it is a number, and any named values."""
+
+    name: str
+    values: list[str]
+    range: NumberRange | None
 
 
 def ranked(classes: list[str], order: list[int], *chances: list[float]) -> list[Diagnosis]:

@@ -23,9 +23,10 @@ def model_card(model: Model, about: About) -> str:
     if "accuracy" in about:
         scores = (
             f"On {about['n_test']:,} test records its accuracy was {about['accuracy']:.3f} and its "
-            f"macro-F1 {about['macro_f1']:.3f}.\nIt declined {about['declined']:.1%} of them, and "
-            "those count as wrong."
+            f"macro-F1 {about['macro_f1']:.3f}."
         )
+    if "declined" in about:  # Format 3 lacks it.
+        scores += f"\nIt declined {about['declined']:.1%} of them, and those count as wrong."
     return f"""\
 # Model card: {about["dataset"]}
 

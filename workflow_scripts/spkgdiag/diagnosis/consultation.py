@@ -1,18 +1,16 @@
 """One person's interview."""
 
-from collections.abc import Callable
-from typing import Literal
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from spkgdiag.common.arrays import Mask
 from spkgdiag.common.errors import InputError
-from spkgdiag.diagnosis.answers import Diagnosis, Finding, ranked
+from spkgdiag.diagnosis.answers import Answer, Diagnosis, Finding, ranked
 from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.inquiry.interviews import NO_QUESTION, Interviews
 from spkgdiag.inquiry.questions import Response
 
-Answer = Literal["yes", "no", "skip"]
 _RESPONSES: dict[Answer, Response] = {
     "yes": Response.YES,
     "no": Response.NO,
@@ -37,6 +35,7 @@ class Consultation:
         notes: list[str],
         limit: int,
         is_unfamiliar: Callable[[EncodedRecords], Mask],
+        answers: Mapping[str, Answer],
     ) -> None:
         self.opening = opening
         """What was understood of the complaint."""
@@ -44,7 +43,7 @@ class Consultation:
         """A line for each extra input that was not read as it was given."""
         self.answers: dict[str, Answer] = {}
         self._interview, self._limit, self._is_unfamiliar = interview, limit, is_unfamiliar
-        self._next = self._choose()
+        self._hear(answers)
 
     @property
     def question(self) -> str | None:
@@ -54,11 +53,7 @@ class Consultation:
     def answer(self, answer: Answer) -> None:
         if self.question is None:
             raise InputError("No question is open. Read the diagnoses.")
-        if answer not in _RESPONSES:
-            raise InputError(f"The answer is '{answer}'. Give yes, no or skip.")
-        self.answers[self.question] = answer
-        self._interview.hear(np.array([0]), np.array([self._next]), np.array([_RESPONSES[answer]]))
-        self._next = self._choose()
+        self._hear({self.question: answer})
 
     @property
     def diagnoses(self) -> list[Diagnosis]:
@@ -77,6 +72,24 @@ class Consultation:
         """Without one, `diagnoses` is little more than how common each disease is."""
         stated = any(found.read_as and found.status == "present" for found in self.opening)
         return stated or "yes" in self.answers.values()
+
+    def _hear(self, answers: Mapping[str, Answer]) -> None:
+        interview, names = self._interview, self._interview.questions.askable_numbers
+        for symptom, answer in answers.items():
+            if answer not in _RESPONSES:
+                raise InputError(f"The answer is '{answer}'. Give yes, no or skip.")
+            if symptom not in names:
+                raise InputError(
+                    f"The model asks no question about '{symptom}'. Name each question as it was "
+                    "asked, and list any other symptom with the complaint."
+                )
+            if interview.replies[0, names[symptom]] != Response.OPEN:
+                raise InputError(f"The complaint already states '{symptom}'. Drop its answer.")
+        self.answers |= answers
+        questions = np.array([names[symptom] for symptom in answers], np.int64)
+        replies = np.array([_RESPONSES[answer] for answer in answers.values()], np.int64)
+        interview.hear(np.zeros_like(questions), questions, replies)
+        self._next = self._choose()
 
     def _choose(self) -> int:
         if (left := self._limit - len(self.answers)) <= 0:

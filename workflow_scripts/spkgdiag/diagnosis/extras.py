@@ -1,15 +1,15 @@
 """A new patient's extra inputs, under the names and values that a model was trained on."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-
-import polars as pl
+from collections.abc import Iterable, Sequence
 
 from spkgdiag.common.errors import InputError, did_you_mean
+from spkgdiag.diagnosis.answers import ExtraInput, NumberRange
+from spkgdiag.diagnosis.patient import ExtraInputs
 from spkgdiag.features.numbers import Scale
 from spkgdiag.features.tokens import TokenSpace
 from spkgdiag.records.history import HISTORY
-from spkgdiag.records.spelling import extra_inputs, name_key
+from spkgdiag.records.spelling import PLACEHOLDERS, fold_few, name_key
 
 MOST_VALUES_SHOWN = 8
 
@@ -23,14 +23,36 @@ class Extras:
             column, _, value = pair.partition("=")
             self._values[name_key(column)][value] = pair
 
-    def typed(self, given: Mapping[str, str | float]) -> list[str]:
-        for name in given:
+    def check_names(self, names: Iterable[str]) -> None:
+        for name in names:
             if name_key(name) not in self._columns:
                 has_none = "It was trained without --extras."
                 hint = did_you_mean(name, self._columns.values()) if self._columns else has_none
                 raise InputError(f"The model has no extra input '{name}'. {hint}")
-        pairs = (extra_inputs(name, pl.Series([str(value)]))[0] for name, value in given.items())
-        return [self.as_trained(pair) for pair in pairs if pair]
+
+    def typed(self, patients: Sequence[ExtraInputs]) -> list[list[str]]:
+        """Each one's "column=value" pairs, as a file's cells would give them."""
+        cells = [str(value) for given in patients for value in given.values()]
+        spelt = iter(fold_few(cells))
+        return [
+            [
+                self.as_trained(f"{name_key(name)}={cell}")
+                for name, cell in zip(given, spelt, strict=False)
+                if cell not in PLACEHOLDERS
+            ]
+            for given in patients
+        ]
+
+    def described(self) -> list[ExtraInput]:
+        """For a form to ask for."""
+        described = []
+        for key, name in self._columns.items():
+            scale = self._scales.get(key)
+            number = (
+                NumberRange(scale.knots[0], scale.knots[-1], scale.notation.unit) if scale else None
+            )
+            described.append(ExtraInput(name, sorted(self._values[key]), number))
+        return described
 
     def as_trained(self, pair: str) -> str:
         """A spreadsheet may have turned 2 into 2.0, in training or since."""

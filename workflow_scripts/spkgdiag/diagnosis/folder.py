@@ -35,8 +35,12 @@ class _Tuning:
 
 
 @dataclass(frozen=True)
-class _Manifest(_Version):
+class _Description(_Version):
     about: About
+
+
+@dataclass(frozen=True)
+class _Manifest(_Description):
     tuning: _Tuning
     columns: Columns
     sampling: SamplingSettings
@@ -58,6 +62,10 @@ def save_model(folder: Path, model: Model, about: About) -> None:
     parts = tuning, model.columns, classifier.features.index.sampling, model.preprocessor
     # Last: without it the folder is no model.
     save_json(folder / "model.json", _Manifest(FORMAT, about, *parts, digests_of(folder)))
+
+
+def load_about(folder: Path) -> About:
+    return load_json(folder / "model.json", _Description).about
 
 
 def load_model(

@@ -1,11 +1,10 @@
 """From what a user gives to records in the model's own terms."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -15,18 +14,20 @@ from spkgdiag.common.arrays import Mask
 from spkgdiag.common.errors import InputError
 from spkgdiag.diagnosis.answers import Finding
 from spkgdiag.diagnosis.extras import Extras
+from spkgdiag.diagnosis.patient import Patient
+from spkgdiag.diagnosis.typed import corrected, listed
 from spkgdiag.extraction.llm.settings import NotCachedError
 from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.inquiry.questions import Questions
 from spkgdiag.methods.classifier import Classifier
-from spkgdiag.records.cell_kinds import BRACKETED
 from spkgdiag.records.findings import flatten
 from spkgdiag.records.limits import refuse_oversized
-from spkgdiag.records.schema import FINDINGS, RECORD, STATUSES, Status, finding
+from spkgdiag.records.schema import RECORD
 from spkgdiag.records.settings import Columns
 
-Symptoms = str | Sequence[str] | Mapping[str, Status]
-"""Names, as a list or between commas, where "no fever" is a denial; or each with its status."""
+
+class ExtractorError(InputError):
+    """A fault in the extractor's set-up or service, rather than in the patient."""
 
 
 @dataclass(frozen=True)
@@ -37,25 +38,37 @@ class InputReader:
     cache_dir: Path
     may_send: bool
     """Whether the user's own config names the chat model. A model's folder never counts."""
+    may_store: bool
+    """Whether a chat model's replies are added to the cache."""
 
-    def typed(
-        self, text: str | None, symptoms: Symptoms | None, extras: Mapping[str, str | float] | None
-    ) -> pl.DataFrame:
-        """One record, read. Given both, the text's findings come first, then the symptoms."""
-        listed, pairs = list(self._listed(symptoms or [])), self.extras.typed(extras or {})
-        row: dict[str, object] = {
-            "text": text or None,
-            "findings": None if text else listed,
-            "extras": pairs,
-        }
-        row |= {"id": None, "curated": False}
-        record = pl.DataFrame([pl.Series(name, [cell], RECORD[name]) for name, cell in row.items()])
-        refuse_oversized(record, lambda _: "The patient")
-        if not text:
-            return record
-        record = self._read(record)
-        both = record["findings"].to_list()[0] + listed
-        return record.with_columns(pl.Series("findings", [both], FINDINGS)) if listed else record
+    def typed(self, patients: Sequence[Patient]) -> pl.DataFrame:
+        """A record each, read. The text's findings come first, then the listed symptoms."""
+        lists, known = self.preprocessor.lists, self.classifier.tokens.symptom_numbers
+        texts, findings = [patient.text or None for patient in patients], []
+        for number, patient in enumerate(patients):
+            with _naming(number, patients):
+                self.extras.check_names(patient.extras or {})
+                findings.append(listed(patient.symptoms or [], lists, known))
+        records = _table(
+            id=[None if patient.id is None else str(patient.id) for patient in patients],
+            text=texts,
+            findings=findings,
+            extras=self.extras.typed([patient.extras or {} for patient in patients]),
+            curated=[False] * len(patients),
+        )
+        refuse_oversized(records, lambda n: f"Patient {n + 1}" if patients[1:] else "The patient")
+        if not any(patient.text or patient.corrections for patient in patients):
+            return records
+        read = self._read(records.with_columns(records["findings"].clear(len(records))))
+        if not any(patient.symptoms or patient.corrections for patient in patients):
+            return read
+        texts = read["text"].to_list()
+        for number, found in enumerate(read["findings"].to_list()):
+            if corrections := patients[number].corrections:
+                with _naming(number, patients):
+                    texts[number], found = corrected(texts[number] or "", found, corrections)
+            findings[number][:0] = found
+        return read.with_columns(_table(text=texts, findings=findings))
 
     def read(self, records: pl.DataFrame) -> pl.DataFrame:
         """Records from a file, by the workflow's own preprocessor."""
@@ -87,36 +100,15 @@ class InputReader:
 
     def _read(self, records: pl.DataFrame) -> pl.DataFrame:
         try:
-            return self.preprocessor.transform(
-                records, self.cache_dir, may_send=self.may_send, must_cache=False
-            )
+            allowed = {"may_send": self.may_send, "may_store": self.may_store}
+            return self.preprocessor.transform(records, self.cache_dir, must_cache=False, **allowed)
         except NotCachedError as error:
             raise InputError(
                 "This model reads text with a chat model, and its folder alone sends nothing. Give "
                 "a config that names the chat model with --configfile, or list the symptoms."
             ) from error
-
-    def _listed(self, symptoms: Symptoms) -> Iterator[dict[str, str | None]]:
-        if isinstance(symptoms, Mapping):
-            if odd := set(symptoms.values()) - set(STATUSES):
-                raise InputError(
-                    f"The status is '{odd.pop()}'. Write present, absent or uncertain."
-                )
-            stated: list[tuple[str, Status]] = list(symptoms.items())
-        else:
-            wordings = [symptoms] if isinstance(symptoms, str) else symptoms
-            stated = [(item, "present") for wording in wordings for item in self._items(wording)]
-        for item, status in stated:
-            for name, said in self.preprocessor.lists.read(item):
-                quote = None if name == item else item
-                cue = None if said == "present" else item
-                yield finding(name, said if status == "present" else status, quote=quote, cue=cue)
-
-    def _items(self, wording: str) -> list[str]:
-        """As a table's cell is divided."""
-        if wording in self.classifier.tokens.symptom_numbers:
-            return [wording]
-        return list(self.preprocessor.lists.items(re.sub(BRACKETED, r"\1", wording)))
+        except InputError as error:
+            raise ExtractorError(str(error)) from error
 
     def _like(self, wording: str) -> str | None:
         close = get_close_matches(wording.lower(), self._offered, n=1)
@@ -138,6 +130,17 @@ class InputReader:
 
     @cached_property
     def _offered(self) -> dict[str, str]:
-        return {
-            name.lower(): name for name in compress(self.questions.names, self.questions.askable)
-        }
+        return {name.lower(): name for name in self.questions.askable_numbers}
+
+
+def _table(**columns: Sequence[object]) -> pl.DataFrame:
+    return pl.DataFrame([pl.Series(name, cells, RECORD[name]) for name, cells in columns.items()])
+
+
+@contextmanager
+def _naming(number: int, patients: Sequence[Patient]) -> Iterator[None]:
+    """Of several patients, an error says which."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"Patient {number + 1}: " * (len(patients) > 1) + str(error)) from None

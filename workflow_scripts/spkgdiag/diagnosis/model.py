@@ -1,6 +1,6 @@
 """A model that stands alone: from a new record to its diagnosis, by the workflow's own code."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import pairwise
@@ -12,12 +12,14 @@ import polars as pl
 
 from spkgdiag.common.arrays import Floats, within_cells
 from spkgdiag.common.threads import map_ahead
-from spkgdiag.diagnosis.answers import Prediction
+from spkgdiag.diagnosis.answers import Answer, Prediction, Reading
 from spkgdiag.diagnosis.calibration import Calibration, calibrate
 from spkgdiag.diagnosis.consultation import Consultation
 from spkgdiag.diagnosis.describe import describe
 from spkgdiag.diagnosis.familiarity import unseen_symptoms
-from spkgdiag.diagnosis.inputs import InputReader, Symptoms
+from spkgdiag.diagnosis.inputs import InputReader
+from spkgdiag.diagnosis.patient import Corrections, ExtraInputs, Patient, Symptoms
+from spkgdiag.diagnosis.reading import reading_of
 from spkgdiag.diagnosis.scoring import Scored, Scorer
 from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.features.encoded import EncodedRecords
@@ -54,6 +56,8 @@ class Model:
     cache_dir: Path = Path("cache")
     may_send: bool = False
     """Whether the preprocessor has the chat model that the user's own config names."""
+    may_store: bool = True
+    """Whether that chat model's replies are added to the cache, or only held in memory."""
 
     @classmethod
     def calibrated(
@@ -74,13 +78,25 @@ class Model:
         text: str | None = None,
         *,
         symptoms: Symptoms | None = None,
-        extras: Mapping[str, str | float] | None = None,
+        extras: ExtraInputs | None = None,
+        corrections: Corrections | None = None,
         reasons: bool = True,
         top: int | None = None,
     ) -> Prediction:
         """One patient, from a sentence or a dialogue, a list of symptoms, or both. `top` keeps
         only so many of the diagnoses."""
-        return next(self._predict(self._inputs.typed(text, symptoms, extras), reasons, top))
+        patient = Patient(text, symptoms, extras, corrections)
+        return next(self.predict_patients([patient], reasons, top))
+
+    def predict_patients(
+        self, patients: Sequence[Patient], reasons: bool = True, top: int | None = None
+    ) -> Iterator[Prediction]:
+        return self._predict(self.inputs.typed(patients), reasons, top)
+
+    def reading(self, text: str) -> Reading:
+        """The text with its findings marked, and what is cut as the verdict."""
+        (findings,) = self.inputs.understood(self.inputs.typed([Patient(text)]))
+        return reading_of(text, findings, self.preprocessor)
 
     def predict_file(
         self,
@@ -112,25 +128,28 @@ class Model:
 
     def read(self, records: pl.DataFrame) -> pl.DataFrame:
         """Preprocessed as in training."""
-        return self._inputs.read(records)
+        return self.inputs.read(records)
 
     def ask(
         self,
         text: str | None = None,
         *,
         symptoms: Symptoms | None = None,
-        extras: Mapping[str, str | float] | None = None,
+        extras: ExtraInputs | None = None,
+        corrections: Corrections | None = None,
+        answers: Mapping[str, Answer] | None = None,
         max_questions: int = max(LIMITS),
     ) -> Consultation:
-        """Start an interview from a complaint, or from nothing."""
-        record, inputs = self._inputs.typed(text, symptoms, extras), self._inputs
+        """Start an interview from a complaint or from nothing, or resume one at its `answers`."""
+        inputs = self.inputs
+        record = inputs.typed([Patient(text, symptoms, extras, corrections)])
         opening = self.classifier.tokens.encode(record)
         interview = Interviews(self.classifier, inputs.questions, self.policy, opening)
         is_unfamiliar = partial(
             self._scorer.is_unfamiliar, unseen=unseen_symptoms(record, opening.marks)
         )
         (findings,), (notes,) = inputs.understood(record), inputs.notes(record)
-        return Consultation(interview, findings, notes, max_questions, is_unfamiliar)
+        return Consultation(interview, findings, notes, max_questions, is_unfamiliar, answers or {})
 
     def subgraphs(self, records: pl.DataFrame | None = None) -> "SubgraphDataset":
         """The sampled subgraphs of these records, or else of the training patients, for PyG."""
@@ -145,7 +164,7 @@ class Model:
     def policy(self) -> Policy:
         if isinstance(source := self.policy_source, Policy):
             return source
-        return fit_policy(source[0], self._inputs.questions, source[1])
+        return fit_policy(source[0], self.inputs.questions, source[1])
 
     def scored(self, read: pl.DataFrame, reasons: bool) -> Iterator[tuple[pl.DataFrame, Scored]]:
         """Preprocessed records, a block at a time, so that memory stays level."""
@@ -165,13 +184,13 @@ class Model:
 
     def _predict(self, read: pl.DataFrame, reasons: bool, top: int | None) -> Iterator[Prediction]:
         for block, scored in self.scored(read, reasons):
-            yield from describe(block, scored, self.classifier, self._inputs, top)
+            yield from describe(block, scored, self.classifier, self.inputs, top)
 
     @cached_property
     def _scorer(self) -> Scorer:
         return Scorer(self.classifier, self.calibration, self.wordless)
 
     @cached_property
-    def _inputs(self) -> InputReader:
+    def inputs(self) -> InputReader:
         given = self.preprocessor, self.classifier, self.columns
-        return InputReader(*given, self.cache_dir, self.may_send)
+        return InputReader(*given, self.cache_dir, self.may_send, self.may_store)

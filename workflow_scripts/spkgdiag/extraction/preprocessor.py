@@ -100,6 +100,10 @@ class Preprocessor:
         return frozenset(phrase for phrase in self.phrases if not is_symptom(phrase))
 
     @property
+    def calls_service(self) -> bool:
+        return self._extractor.calls_service
+
+    @property
     def reads_text(self) -> pl.Expr:
         """True where findings are looked for in a record's text."""
         return pl.col("text").is_not_null() & (

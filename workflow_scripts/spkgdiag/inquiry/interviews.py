@@ -72,8 +72,8 @@ class Interviews:
     def hear(self, patients: Integers, questions: Integers, replies: Integers) -> None:
         """Those whose record gains a finding are linked into the graph again."""
         self.replies[patients, questions] = replies
-        self._present[patients] += replies == Response.YES
-        if len(changed := patients[self.questions.marks[replies] > 0]):
+        np.add.at(self._present, patients, replies == Response.YES)
+        if len(changed := np.unique(patients[self.questions.marks[replies] > 0])):
             self._logs[changed] = self.classifier.log_proba(self.records(changed))
 
     def records(self, patients: Integers) -> EncodedRecords:

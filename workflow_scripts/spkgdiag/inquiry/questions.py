@@ -39,7 +39,7 @@ class Questions:
     """The commonest, in order."""
     names: list[str]
     askable: Mask
-    """Those that may be put to a patient: no mined phrase, and no other patient's own remark."""
+    """Those that may be put to a patient."""
     chances: Floats
     """[what a record can say, questions, classes]"""
     marks: Integers
@@ -51,13 +51,7 @@ class Questions:
         uses = np.bincount(marks.indices, minlength=marks.shape[1])
         symptoms = np.sort(np.argsort(-uses, kind="stable")[:MOST_QUESTIONS])
         names, common = [classifier.tokens.symptoms[s] for s in symptoms], marks[:, symptoms]
-        holders = common.T.tocsr()
-        groups = np.split(patients.groups[holders.indices], holders.indptr[1:-1])
-        askable = [
-            name not in mined
-            and (len(np.unique(own)) >= MIN_PATIENTS or built_in_lexicon().knows(name))
-            for name, own in zip(names, groups, strict=False)
-        ]
+        askable = nameable(classifier, symptoms, mined)
         labels, statuses = patients.labels, (PRESENT, ABSENT, UNCERTAIN)
         if classifier.guessers:  # A few patients a class say little of how the others answer.
             guesses = classifier.guessers.likeliest(marked(marks, PRESENT))
@@ -70,7 +64,7 @@ class Questions:
         # Where no training record has an implicit finding, the model can't read one as such.
         source = ASKED if (marks.data & ASKED).any() else 0
         added = [PRESENT | (source or VOLUNTEERED), ABSENT | source, UNCERTAIN | source, 0, 0, 0, 0]
-        arrays = np.array(askable, bool), chances.astype(np.float32), np.array(added, np.int8)
+        arrays = askable, chances.astype(np.float32), np.array(added, np.int8)
         return cls(symptoms, names, *arrays)
 
     def information(self, beliefs: Floats, yes_or_no: bool) -> Floats:
@@ -97,8 +91,24 @@ class Questions:
         return np.stack([undone, -np.log(symptoms) * (present > 0)[:, None]], dtype=np.float32)
 
     @cached_property
+    def askable_numbers(self) -> dict[str, int]:
+        return {self.names[number]: number for number in np.flatnonzero(self.askable).tolist()}
+
+    @cached_property
     def _surprise_at_silence(self) -> Floats:
         return np.asarray(-np.log(self.chances[Response.UNMENTIONED]))
+
+
+def nameable(classifier: Classifier, symptoms: Integers, mined: Collection[str]) -> Mask:
+    """Which of these may be offered to anyone: no mined phrase, and no patient's own remark."""
+    holders, names = classifier.patients.marks[:, symptoms].T.tocsr(), classifier.tokens.symptoms
+    groups = np.split(classifier.patients.groups[holders.indices], holders.indptr[1:-1])
+    allowed = [
+        name not in mined
+        and (len(np.unique(own)) >= MIN_PATIENTS or built_in_lexicon().knows(name))
+        for name, own in zip((names[s] for s in symptoms), groups, strict=False)
+    ]
+    return np.array(allowed, bool)
 
 
 def _entropy(chances: Floats) -> Floats:

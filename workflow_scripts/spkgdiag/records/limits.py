@@ -13,6 +13,7 @@ FILE_BYTES = 4_000_000_000
 RECORDS = 2_000_000
 CHARACTERS = 1_000_000
 FINDINGS_A_RECORD = 1_000
+CHARACTERS_A_LIST = 100_000
 DIAGNOSES_A_RECORD = 100
 CLASSES = 2_000
 SYMPTOMS = 200_000
@@ -36,6 +37,10 @@ def refuse_oversized(records: pl.DataFrame, place: Callable[[int], str]) -> None
     ):
         if (largest := sizes.arg_max()) is not None and sizes[largest] > limit:
             _refuse(place(largest), sizes[largest], limit, unit, "Give one consultation a record")
+
+
+def refuse_long_list(characters: int) -> None:
+    _refuse("The list of symptoms", characters, CHARACTERS_A_LIST, "characters", "Give it as text")
 
 
 def refuse_many_classes(where: Path, records: pl.DataFrame) -> None:

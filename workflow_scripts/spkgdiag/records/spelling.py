@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import partial
 
 import polars as pl
@@ -32,8 +33,14 @@ def folded(cells: pl.Expr) -> pl.Expr:
 def fold(cells: pl.Series) -> pl.Series:
     """`folded`, working on each distinct cell once."""
     distinct = cells.drop_nulls().unique()
-    spelt = pl.select(folded(pl.lit(distinct))).to_series()
-    return cells.replace(distinct, spelt)
+    return cells.replace(distinct, fold_few(distinct))
+
+
+def fold_few(cells: Sequence[str] | pl.Series) -> pl.Series:
+    """`folded`, in one step."""
+    if len(cells := pl.Series(cells, dtype=pl.String)):
+        return cells.to_frame().select_seq(folded(pl.first())).to_series()
+    return cells
 
 
 def extra_inputs(column: str, cells: pl.Series) -> pl.Series:

@@ -34,6 +34,8 @@ class Extractor:
     cache_dir: Path
     may_send: bool = True
     must_cache: bool = True
+    may_store: bool = True
+    """If not, nothing of a text may be written anywhere."""
 
     key: ClassVar[str]
     calls_service: ClassVar[bool] = False

@@ -38,7 +38,8 @@ class ChatModel(Extractor):
     def _client(self) -> "LLMExtractor":
         from spkgdiag.extraction.llm.extractor import LLMExtractor  # Slow to import.
 
-        return LLMExtractor(self._settings, self.cache_dir, self.may_send, self.must_cache)
+        allowed = self.may_send, self.must_cache, self.may_store
+        return LLMExtractor(self._settings, self.cache_dir, *allowed)
 
 
 def _to_send(records: pl.DataFrame, kept: pl.Series) -> list[str]:

@@ -9,7 +9,7 @@ import uuid
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.files import writing
@@ -17,6 +17,7 @@ from spkgdiag.extraction.llm.replies import Reply
 
 FORMAT = "v1"
 LOOSE_FILES_WORTH_PACKING = 100
+REPLIES_IN_MEMORY = 100
 
 logger = logging.getLogger(__name__)
 
@@ -99,6 +100,27 @@ class ReplyCache:
             lines = (f"{key}\t{digest(key + reply)}\t{reply}\n" for key, reply in entries)
             with writing(self.folder / kind / f"{time.time_ns()}-{uuid.uuid4().hex}.tsv") as draft:
                 draft.write_bytes("".join(lines).encode())
+
+
+class ReadOnlyCache(ReplyCache):
+    """Writes nothing. The process holds its latest replies, so that a text whose findings are
+    being corrected is not paid for at each step."""
+
+    _held: ClassVar[dict[Path, dict[str, str]]] = {}
+
+    def __init__(self, cache_dir: Path, request: Mapping[str, Any], must_write: bool) -> None:
+        super().__init__(cache_dir, request, must_write)
+        latest = list(self._held.get(self.folder, {}).items())[-REPLIES_IN_MEMORY:]
+        self._held[self.folder] = self._unwritten = dict(latest)
+
+    def check_writable(self) -> None:
+        pass
+
+    def pack(self) -> None:
+        pass
+
+    def _write(self, kind: str, entries: list[tuple[str, str]]) -> None:
+        self._unwritten.update(entries)
 
 
 def _entries(

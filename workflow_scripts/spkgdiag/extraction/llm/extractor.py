@@ -4,7 +4,7 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import polars as pl
 
 from spkgdiag.common.errors import InputError
 from spkgdiag.common.service_pace import rough_tokens
-from spkgdiag.extraction.llm.cache import ReplyCache, digest
+from spkgdiag.extraction.llm.cache import ReadOnlyCache, ReplyCache, digest
 from spkgdiag.extraction.llm.faults import NO_REPLY, Fault, name_failures
 from spkgdiag.extraction.llm.parts import split_text
 from spkgdiag.extraction.llm.plan import Plan
@@ -45,14 +45,21 @@ class Estimate:
 
 
 class LLMExtractor:
-    """Unless it `may_send`, it contacts no server. Unless it `must_cache`, it needs no disk."""
+    """Unless it `may_send`, it contacts no server. Unless it `must_cache`, it needs no disk.
+    Unless it `may_store`, it leaves no file, here or as a batch with the provider."""
 
     def __init__(
-        self, settings: LLMSettings, cache_dir: Path, may_send: bool = True, must_cache: bool = True
+        self,
+        settings: LLMSettings,
+        cache_dir: Path,
+        may_send: bool = True,
+        must_cache: bool = True,
+        may_store: bool = True,
     ) -> None:
         check_askable(settings)
-        self.settings, self.may_send = settings, may_send
-        self.cache = ReplyCache(cache_dir, request_body("", settings), must_cache)
+        self.settings = settings if may_store else replace(settings, batch=False)
+        self.may_send, kind = may_send, ReplyCache if may_store else ReadOnlyCache
+        self.cache = kind(cache_dir, request_body("", settings), must_cache)
 
     def estimate(self, texts: Sequence[str]) -> Estimate:
         """What `extract` would spend. Sends nothing and needs no key."""

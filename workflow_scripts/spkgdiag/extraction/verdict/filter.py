@@ -47,11 +47,7 @@ class VerdictFilter:
 
     def cut(self, text: str) -> str:
         """The text before the verdict, names and all, and then only the symptoms reported."""
-        flowed = flowing(text)
-        hits = sorted([*self._cues.find_unmasked(flowed), *self._names.find(flowed)])
-        if not hits and not any(mark in text for mark in ":：]】\n"):
-            return text
-        stretches = mark_verdict(flowed, hits)
+        flowed, hits, stretches = self._marked(text)
         if not any(stretch.withheld for stretch in stretches):
             return text
         dialogue, pieces = any(stretch.voice != "note" for stretch in stretches), []
@@ -65,6 +61,20 @@ class VerdictFilter:
             else:
                 pieces.append(text[run[0].opening : run[-1].end].strip())
         return "\n".join(filter(None, pieces)).strip()
+
+    def withheld(self, text: str) -> list[range]:
+        """What `cut` and `without_names` take out. The spans may overlap."""
+        stretches = self._marked(text)[2]
+        cut = [range(stretch.opening, stretch.end) for stretch in stretches if stretch.withheld]
+        if cut:  # A heading with nothing under it goes too.
+            cut.append(range(stretches[-1].end, len(text)))
+        return cut + self._names.spans(text, self._names.find(text))
+
+    def _marked(self, text: str) -> tuple[str, list[Hit], list[Stretch]]:
+        flowed = flowing(text)
+        hits = sorted([*self._cues.find_unmasked(flowed), *self._names.find(flowed)])
+        may_have_verdict = hits or any(mark in text for mark in ":：]】\n")
+        return flowed, hits, mark_verdict(flowed, hits) if may_have_verdict else []
 
     def names_in(self, text: str) -> list[str]:
         """The given disease names that the text uses, those that are also symptoms included."""

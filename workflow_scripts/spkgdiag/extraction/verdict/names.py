@@ -46,15 +46,20 @@ class DiseaseNames:
     def is_symptom(self, name: str) -> bool:
         return any(name in self._owners[spelling] for spelling in self._symptom_like)
 
+    def spans(self, text: str, hits: list[Hit]) -> list[range]:
+        """Of the names, with the words that would betray which stood there: `acute`, `支气管`."""
+        if not (names := outside(hits, "symptom")):
+            return []
+        return [range(*run) for run in _runs(text, sorted(names + self._surroundings.find(text)))]
+
     def remove(self, text: str, hits: list[Hit]) -> str:
-        """Words that would betray which name stood there go too: `an`, `acute`, `支气管`."""
-        names = outside(hits, "symptom")
-        if not names:
+        """An article goes too, since `an` would tell the first letter."""
+        if not (spans := self.spans(text, hits)):
             return text
         pieces, position = [], 0
-        for start, end in _runs(text, sorted(names + self._surroundings.find(text))):
-            pieces.append(_ARTICLE.sub("", text[position:start]).strip(" "))
-            position = end
+        for span in spans:
+            pieces.append(_ARTICLE.sub("", text[position : span.start]).strip(" "))
+            position = span.stop
         pieces.append(text[position:].strip(" "))
         return " ".join(filter(None, pieces))
 

@@ -1,0 +1,1 @@
+"""`spkgdiag serve`: a page and an HTTP API over one saved model."""
