@@ -1,4 +1,4 @@
-"""Tables on disk: Parquet between stages, CSV for people."""
+"""Tables. On disk they are Parquet between stages, and CSV for people."""
 
 from pathlib import Path
 
@@ -8,6 +8,11 @@ import polars.selectors as cs
 from spkgdiag.common.files import reading, writing
 
 FORMULA_START = r"[=+\-@\t\r]"
+
+
+def with_series(frame: pl.DataFrame, **columns: pl.Series) -> pl.DataFrame:
+    """As `with_columns`, without the query that a lone record would wait for."""
+    return pl.DataFrame(frame.to_dict() | columns)
 
 
 def save_frame(path: Path, frame: pl.DataFrame) -> None:

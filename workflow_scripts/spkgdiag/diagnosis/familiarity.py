@@ -13,7 +13,7 @@ from spkgdiag.features.encoded import EncodedRecords
 from spkgdiag.graph.subgraphs import NOBODY
 from spkgdiag.methods.classifier import Classifier, Scores
 from spkgdiag.methods.training_patients import class_counts, class_sizes
-from spkgdiag.records.findings import count_present
+from spkgdiag.records.findings import count_present, flatten
 from spkgdiag.records.marks import PRESENT, marked, owners
 
 FALSE_ALARMS = 0.04
@@ -122,6 +122,6 @@ class Familiarity:
 
 def unseen_symptoms(records: pl.DataFrame, marks: sp.csr_array) -> Integers:
     """How many of each record's present symptoms its `marks` lack."""
-    if marks.nnz == records["findings"].list.len().sum():
+    if marks.nnz == len(flatten(records["findings"])):
         return np.zeros(len(records), np.int64)
     return np.asarray(count_present(records["findings"]) - np.diff(marked(marks, PRESENT).indptr))

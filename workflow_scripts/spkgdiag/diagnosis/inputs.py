@@ -12,6 +12,7 @@ import polars as pl
 
 from spkgdiag.common.arrays import Mask
 from spkgdiag.common.errors import InputError
+from spkgdiag.common.frames import with_series
 from spkgdiag.diagnosis.answers import Finding
 from spkgdiag.diagnosis.extras import Extras
 from spkgdiag.diagnosis.patient import Patient
@@ -21,7 +22,7 @@ from spkgdiag.extraction.preprocessor import Preprocessor
 from spkgdiag.inquiry.questions import Questions
 from spkgdiag.methods.classifier import Classifier
 from spkgdiag.records.findings import flatten
-from spkgdiag.records.limits import refuse_oversized
+from spkgdiag.records.limits import refuse_large_patient
 from spkgdiag.records.schema import RECORD
 from spkgdiag.records.settings import Columns
 
@@ -49,17 +50,18 @@ class InputReader:
             with _naming(number, patients):
                 self.extras.check_names(patient.extras or {})
                 findings.append(listed(patient.symptoms or [], lists, known))
+                refuse_large_patient(len(patient.text or ""), len(findings[-1]))
+        is_read = any(patient.text or patient.corrections for patient in patients)
         records = _table(
             id=[None if patient.id is None else str(patient.id) for patient in patients],
             text=texts,
-            findings=findings,
+            findings=[None] * len(patients) if is_read else findings,
             extras=self.extras.typed([patient.extras or {} for patient in patients]),
             curated=[False] * len(patients),
         )
-        refuse_oversized(records, lambda n: f"Patient {n + 1}" if patients[1:] else "The patient")
-        if not any(patient.text or patient.corrections for patient in patients):
+        if not is_read:
             return records
-        read = self._read(records.with_columns(records["findings"].clear(len(records))))
+        read = self._read(records)
         if not any(patient.symptoms or patient.corrections for patient in patients):
             return read
         texts = read["text"].to_list()
@@ -68,7 +70,7 @@ class InputReader:
                 with _naming(number, patients):
                     texts[number], found = corrected(texts[number] or "", found, corrections)
             findings[number][:0] = found
-        return read.with_columns(_table(text=texts, findings=findings))
+        return with_series(read, **_table(text=texts, findings=findings).to_dict())
 
     def read(self, records: pl.DataFrame) -> pl.DataFrame:
         """Records from a file, by the workflow's own preprocessor."""
@@ -84,9 +86,9 @@ class InputReader:
             cache(self._like),
             cache(self.preprocessor.code_of),
         )
-        has_text = records["text"].is_not_null().to_list()
+        texts = records["text"].to_list()
         for record, symptom, status, source, quote, cue in flatten(records["findings"]).rows():
-            if has_text[record] and symptom in self.preprocessor.mined:
+            if texts[record] is not None and symptom in self.preprocessor.mined:
                 continue
             read_as, hint = (symptom, None) if symptom in known else (None, like(symptom))
             findings[record].append(

@@ -1,6 +1,6 @@
 """Explaining by removal: the whole model runs again without each input, graph and all."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -8,9 +8,10 @@ import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Integers
 from spkgdiag.features.encoded import EncodedRecords
-from spkgdiag.features.terms import numbered_items
 from spkgdiag.features.tokens import TokenSpace
+from spkgdiag.graph.subgraphs import NOBODY
 from spkgdiag.records.marks import FIRST, SECOND, known_findings, owners
+from spkgdiag.records.schema import NAMES
 
 
 @dataclass(frozen=True)
@@ -25,22 +26,35 @@ class Removals:
     """The "column=value" that each of the last copies lacks."""
 
     @classmethod
-    def of(cls, records: pl.DataFrame, encoded: EncodedRecords, tokens: TokenSpace) -> "Removals":
+    def of(cls, records: pl.DataFrame, tokens: TokenSpace) -> "Removals":
         """A finding's own words go with it."""
-        origins, taken = owners(encoded.marks), _quoted_terms(records, encoded, tokens)
-        extras = []
-        if tokens.extras or tokens.scales:
-            pairs, holders, numbers = numbered_items(records["extras"])
-            terms = tokens.count_pairs(pairs)[numbers]
-            known = np.flatnonzero(np.diff(terms.indptr))
-            origins, taken = np.append(origins, holders[known]), sp.vstack([taken, terms[known]])
-            extras = [pairs[number] for number in numbers[known].tolist()]
-        every = encoded[np.append(np.arange(len(encoded)), origins)]
-        _remove_findings(every.marks, encoded.marks)
-        if taken.nnz:
-            taken = sp.vstack([sp.csr_array(encoded.terms.shape, dtype=np.float32), taken], "csr")
-            every = replace(every, terms=(every.terms - taken).maximum(0))
-        return cls(every, origins, extras)
+        marks, size = tokens.mark(records), len(records)
+        (quotes, cells), (pairs, holders) = _quotes(records, marks, tokens), _pairs(records)
+        # Records and their parts are counted together, since a pass costs much however short.
+        counts, first_pair = tokens.count(_with_parts(records, quotes, pairs)), size + len(quotes)
+        known = np.flatnonzero(np.diff(counts.indptr[first_pair:]))
+        origins = np.append(owners(marks), holders[known])
+        copied = np.append(np.arange(size), origins)
+        losers = size + np.append(cells, marks.nnz + np.arange(len(known)))
+        parts = np.append(np.arange(size, first_pair), first_pair + known)
+        terms = _less(counts, copied, losers, parts)
+        every = EncodedRecords(marks[copied], terms, np.full(len(copied), NOBODY))
+        _remove_findings(every.marks, marks)
+        return cls(every, origins, [pairs[number] for number in known.tolist()])
+
+
+def _less(
+    counts: sp.csr_array, copied: Integers, losers: Integers, parts: Integers
+) -> sp.csr_array:
+    """The `copied` rows of the counts, where each of the `losers` gives up a row, its part."""
+    signs = np.repeat(np.array([1, -1], np.float32), [len(copied), len(parts)])
+    cells = np.append(np.arange(len(copied)), losers), np.append(copied, parts)
+    terms = (
+        sp.csr_array((signs, np.array(cells, np.int32)), (len(copied), counts.shape[0])) @ counts
+    )
+    terms.data.clip(min=0, out=terms.data)
+    terms.eliminate_zeros()
+    return terms
 
 
 def _remove_findings(every: sp.csr_array, marks: sp.csr_array) -> None:
@@ -54,19 +68,32 @@ def _remove_findings(every: sp.csr_array, marks: sp.csr_array) -> None:
     every.eliminate_zeros()
 
 
-def _quoted_terms(
-    records: pl.DataFrame, encoded: EncodedRecords, tokens: TokenSpace
-) -> sp.csr_array:
-    """For each cell of the marks, the terms of the words that state it. Annotations quote
-    nothing, so their symptoms' names stand in."""
-    if not (tokens.reads_wording and encoded.terms.nnz and encoded.marks.nnz):
-        return sp.csr_array((encoded.marks.nnz, len(tokens.tokens)), dtype=np.float32)
+def _quotes(
+    records: pl.DataFrame, marks: sp.csr_array, tokens: TokenSpace
+) -> tuple[list[str], Integers]:
+    """The words that state each finding, and its cell of the marks. Annotations quote nothing, so
+    their symptoms' names stand in."""
+    if not (tokens.reads_wording and records["text"].count()):
+        return [], np.zeros(0, np.int64)
     numbers = tokens.symptom_numbers
     (stated, columns), width = known_findings(records["findings"], numbers), len(numbers)
-    words = pl.select(
-        text=stated["quote"].fill_null(stated["symptom"]), extras=pl.lit([], pl.List(pl.String))
-    )
     places = stated["record"].to_numpy().astype(np.int64) * width + columns
-    cells = np.searchsorted(owners(encoded.marks) * width + encoded.marks.indices, places)
-    states = np.ones(len(cells), np.float32), (cells, np.arange(len(cells)))
-    return sp.csr_array(states, (encoded.marks.nnz, len(cells))) @ tokens.count(words)
+    words = zip(stated["quote"].to_list(), stated["symptom"].to_list(), strict=True)
+    cells = np.searchsorted(owners(marks) * width + marks.indices, places)
+    return [quote or symptom for quote, symptom in words], cells
+
+
+def _pairs(records: pl.DataFrame) -> tuple[list[str], Integers]:
+    """Each use of a "column=value", and its record."""
+    lists = [own or [] for own in records["extras"].to_list()]
+    return [pair for own in lists for pair in own], np.repeat(range(len(lists)), [*map(len, lists)])
+
+
+def _with_parts(records: pl.DataFrame, quotes: list[str], pairs: list[str]) -> pl.DataFrame:
+    """The records' texts and extra inputs, then a row for each quote and for each pair."""
+    texts = pl.Series(
+        "text", [*records["text"].to_list(), *quotes, *[None] * len(pairs)], pl.String
+    )
+    extras = records["extras"].clone().append(pl.Series([None] * len(quotes), dtype=NAMES))
+    extras.append(pl.Series(pairs, dtype=pl.String).reshape((-1, 1)).cast(NAMES))
+    return pl.DataFrame([texts, extras])

@@ -44,9 +44,12 @@ class Scorer:
 
     def score(self, records: pl.DataFrame, reasons: bool) -> Scored:
         classifier, listed = self.classifier, records["text"].is_null().to_numpy()
-        encoded = classifier.tokens.encode(records)
-        removals = Removals.of(records, encoded, classifier.tokens) if reasons else None
-        every, own = removals.records if removals else encoded, slice(len(records))
+        removals = Removals.of(records, classifier.tokens) if reasons else None
+        every, own = (
+            removals.records if removals else classifier.tokens.encode(records),
+            slice(len(records)),
+        )
+        encoded = every[own] if removals else every
         if classifier.heeds_networks or classifier.guessers:
             found = classifier.features.neighbours(every)
             every = replace(every, neighbours=found)

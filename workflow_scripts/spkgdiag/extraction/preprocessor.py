@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from spkgdiag.common.frames import with_series
 from spkgdiag.extraction.anonymity import Anonymiser
 from spkgdiag.extraction.extractors.base import EXTRACTORS, Extractor
 from spkgdiag.extraction.lexicon import code_of, is_symptom, lexicon_with
@@ -127,13 +128,12 @@ class Preprocessor:
             found = found.list.concat(
                 self.lists.read_all(listed.fill_null([]), records["curated"].any())
             )
-        read = cleaned.with_columns(
-            found,
-            self._wording(cleaned["text"]),
-            extractor=pl.when(is_read)
-            .then(pl.lit(extractor.title))
-            .otherwise(pl.lit("annotations")),
-            unshared=pl.lit(0, pl.Int64),
+        read = with_series(
+            cleaned,
+            findings=found,
+            text=self._wording(cleaned["text"]),
+            extractor=pl.Series(["annotations", extractor.title]).gather(is_read.cast(pl.UInt32)),
+            unshared=pl.Series(np.zeros(len(records), np.int64)),
         )
         return with_earlier_findings(read)
 
@@ -163,7 +163,8 @@ class Preprocessor:
         texts = plain_texts(records["text"]).to_list()
         kept = [text and self.verdicts.cut(text) for text in texts]
         lost = [max(len(a) - len(b), 1) if a != b else 0 for a, b in zip(texts, kept, strict=True)]
-        return records.with_columns(
+        return with_series(
+            records,
             text=pl.Series(
                 [text and self.verdicts.without_names(text) for text in kept], dtype=pl.String
             ),

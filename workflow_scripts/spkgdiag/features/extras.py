@@ -8,7 +8,7 @@ import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Floats, Integers
 from spkgdiag.features.numbers import Scale
-from spkgdiag.features.terms import Terms, count
+from spkgdiag.features.terms import Terms
 from spkgdiag.records.numbers import Notation, by_column, notations
 
 
@@ -31,16 +31,25 @@ def extra_terms(extras: pl.Series, scales: Sequence[Scale]) -> Terms:
 
 def pair_terms(pairs: Sequence[str], scales: Sequence[Scale]) -> Terms:
     """A row for each "column=value"."""
-    parts, is_category = [], np.ones(len(pairs), bool)
-    for scale in scales:
-        places, values = _numbers(pairs, scale.column, scale.notation)
+    numbers = [_numbers(pairs, scale.column, scale.notation) for scale in scales]
+    is_category = np.ones(len(pairs), bool)
+    for places, _ in numbers:
         is_category[places] = False
-        ramps = sp.csr_array(scale.ramps(values), dtype=np.float32)
-        spread = count(places, np.arange(len(places)), (len(pairs), len(places)))
-        parts.append(Terms(scale.names, spread @ ramps))
     rows = np.flatnonzero(is_category)
-    own = count(rows, np.arange(len(rows)), (len(pairs), len(rows)))
-    return Terms.joined([Terms([f"extra:{pairs[row]}" for row in rows.tolist()], own), *parts])
+    names = [f"extra:{pairs[row]}" for row in rows.tolist()]
+    cells: list[tuple[Floats, Integers, Integers]] = [
+        (np.ones(len(rows)), rows, np.arange(len(rows)))
+    ]
+    for scale, (places, values) in zip(scales, numbers, strict=True):
+        ramps = scale.ramps(values)
+        row, column = ramps.nonzero()
+        cells.append((ramps[row, column], places[row], len(names) + column))
+        names += scale.names
+    weights, *where = map(np.concatenate, zip(*cells, strict=True))
+    return Terms(
+        names,
+        sp.csr_array((weights, np.array(where, np.int32)), (len(pairs), len(names)), np.float32),
+    )
 
 
 def _numbers(pairs: Sequence[str], column: str, notation: Notation) -> tuple[Integers, Floats]:

@@ -9,6 +9,9 @@ import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Integers
 
+FEW_LISTS = 40
+"""Python numbers these before polars has planned its queries."""
+
 
 class Terms(NamedTuple):
     names: list[str]
@@ -17,11 +20,8 @@ class Terms(NamedTuple):
 
     @classmethod
     def of_lists(cls, lists: pl.Series) -> "Terms":
-        if not lists.list.len().sum():
-            return cls([], sp.csr_array((len(lists), 0), dtype=np.float32))
         names, records, numbers = numbered_items(lists)
-        counts = count(records, numbers, (len(lists), len(names)))
-        return cls(names, counts)
+        return cls(names, count(records, numbers, (len(lists), len(names))))
 
     @classmethod
     def joined(cls, parts: Sequence["Terms"]) -> "Terms":
@@ -42,6 +42,12 @@ class Terms(NamedTuple):
 
 def numbered_items(lists: pl.Series) -> tuple[list[str], Integers, Integers]:
     """The distinct items, and for each use of one, its list and its number."""
+    if len(lists) <= FEW_LISTS:
+        rows, seen = [row or [] for row in lists.to_list()], dict[str, int]()
+        numbers = np.array(
+            [seen.setdefault(item, len(seen)) for row in rows for item in row], np.int32
+        )
+        return list(seen), np.repeat(np.arange(len(rows)), list(map(len, rows))), numbers
     items, lengths = lists.explode().drop_nulls(), lists.list.len().fill_null(0).to_numpy()
     names = items.unique(maintain_order=True)
     numbers = items.cast(pl.Enum(names)).to_physical().to_numpy().astype(np.int32)
@@ -49,5 +55,8 @@ def numbered_items(lists: pl.Series) -> tuple[list[str], Integers, Integers]:
 
 
 def count(rows: Integers, columns: Integers, shape: tuple[int, int]) -> sp.csr_array:
-    cells = rows.astype(np.int32), columns.astype(np.int32)
-    return sp.csr_array((np.ones(len(rows), np.float32), cells), shape)
+    """The `rows` are in order."""
+    bounds = np.searchsorted(rows, np.arange(shape[0] + 1, dtype=rows.dtype)).astype(np.int32)
+    counts = sp.csr_array((np.ones(len(rows), np.float32), columns.astype(np.int32), bounds), shape)
+    counts.sum_duplicates()
+    return counts

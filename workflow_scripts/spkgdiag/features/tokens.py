@@ -56,7 +56,7 @@ class TokenSpace:
         marks = mark(training["findings"], numbered(symptoms))
         scales, groups = fit_scales(training["extras"]), training["group"].rank("dense")
         terms = _terms(training, settings.wording, scales)
-        visits = count(groups.to_numpy(), everyone, (len(training) + 1, len(training)))
+        visits = count(everyone, groups.to_numpy(), (len(training), len(training) + 1)).T.tocsr()
         patients, records = Terms(terms.names, visits @ terms.counts).uses, terms.uses
         is_safe = np.array([name.startswith(_ALWAYS_KEPT) for name in terms.names], bool)
         shared = np.flatnonzero(patients >= np.where(is_safe, 1, MIN_PATIENTS))

@@ -8,6 +8,7 @@ from spkgdiag.features.terms import Terms, count, numbered_items
 
 WORD = r"\p{Han}|[\p{L}\p{M}\p{N}--\p{Han}]+"
 PIECE_LENGTHS = (3, 4)
+_WORDS = pl.first().str.normalize("NFKC").str.to_lowercase().str.extract_all(WORD)
 
 
 def patients_words(texts: pl.Series) -> pl.Series:
@@ -15,13 +16,13 @@ def patients_words(texts: pl.Series) -> pl.Series:
     spoken = (
         text
         and "\n".join(text[t.start : t.end] for t in split_turns(text) if t.speaker != "doctor")
-        for text in texts
+        for text in texts.to_list()
     )
     return pl.Series(spoken, dtype=pl.String)
 
 
 def split_words(texts: pl.Series) -> pl.Series:
-    return texts.str.normalize("NFKC").str.to_lowercase().str.extract_all(WORD)
+    return texts.to_frame().select_seq(_WORDS).to_series()
 
 
 def count_terms(texts: pl.Series) -> Terms:

@@ -69,10 +69,9 @@ class Questions:
 
     def information(self, beliefs: Floats, yes_or_no: bool) -> Floats:
         """[patients, questions]: how much each answer is expected to tell of the disease."""
-        yes = self.chances[Response.YES]
-        chances = np.stack([yes, 1 - yes]) if yes_or_no else self.chances
+        chances, entropies = self._for_a_person if yes_or_no else self._for_a_record
         expected = beliefs @ chances.transpose(0, 2, 1)
-        return np.asarray(_entropy(expected) - beliefs @ _entropy(chances).T)
+        return np.asarray(_entropy(expected) - beliefs @ entropies.T)
 
     def allowances(self, replies: Integers, present: Integers) -> Floats:
         """[2, patients, classes]: corrections to the log-probabilities of a model that takes every
@@ -84,15 +83,28 @@ class Questions:
         still_open = (replies >= Response.OPEN).astype(np.float32)
         undone = still_open @ self._surprise_at_silence
         if (said_no := replies == Response.NO).any():
-            undone += said_no @ np.log1p(
-                self.chances[Response.DENIED] / self.chances[Response.UNMENTIONED]
-            )
+            undone += said_no @ self._room_for_denial
         symptoms = present.clip(min=1)[:, None] + still_open @ self.chances[Response.YES]
         return np.stack([undone, -np.log(symptoms) * (present > 0)[:, None]], dtype=np.float32)
 
     @cached_property
     def askable_numbers(self) -> dict[str, int]:
         return {self.names[number]: number for number in np.flatnonzero(self.askable).tolist()}
+
+    @cached_property
+    def _for_a_record(self) -> tuple[Floats, Floats]:
+        return self.chances, _entropy(self.chances)
+
+    @cached_property
+    def _for_a_person(self) -> tuple[Floats, Floats]:
+        chances = np.stack([self.chances[Response.YES], 1 - self.chances[Response.YES]])
+        return chances, _entropy(chances)
+
+    @cached_property
+    def _room_for_denial(self) -> Floats:
+        return np.asarray(
+            np.log1p(self.chances[Response.DENIED] / self.chances[Response.UNMENTIONED])
+        )
 
     @cached_property
     def _surprise_at_silence(self) -> Floats:

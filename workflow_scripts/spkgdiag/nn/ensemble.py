@@ -57,11 +57,17 @@ class Ensemble:
         return cls(recipe, stacks, int(labels.max()) + 1, layer)
 
     def predict(self, graph: PatientGraph, device: str) -> Outputs:
-        from spkgdiag.nn.fitting import apply, inputs_for, restore
+        from spkgdiag.nn.fitting import apply, inputs_for, restore, side_by_side
 
         inputs = inputs_for(graph, self.recipe, self.layer, device)
         if device not in self._networks:
+            stacks = [side_by_side(self.stacks)] if self._can_join else self.stacks
             self._networks[device] = [
-                restore(stack, inputs, self.recipe, self.classes) for stack in self.stacks
+                restore(stack, inputs, self.recipe, self.classes) for stack in stacks
             ]
-        return apply(self._networks[device], inputs, self.recipe.folds > 1)
+        return apply(self._networks[device], inputs, self.recipe.folds)
+
+    @property
+    def _can_join(self) -> bool:
+        """One pass over all seeds spares a lone patient most of torch's overhead."""
+        return self.recipe.layers == 1 and not self.layer

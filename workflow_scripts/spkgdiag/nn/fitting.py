@@ -68,6 +68,16 @@ def restore(weights: Weights, inputs: Inputs, recipe: Recipe, classes: int) -> N
     return network.to(inputs.device).eval()
 
 
+def side_by_side(stacks: Sequence[Weights]) -> Weights:
+    """As one stack. Only the layout of the paper's layer is known."""
+    return {
+        name: np.concatenate([each[name] for each in stacks], axis=int(name.startswith("token_")))
+        if first.ndim
+        else first
+        for name, first in stacks[0].items()
+    }
+
+
 def _train_stack(
     inputs: Inputs,
     labels: Integers,
@@ -93,19 +103,19 @@ def _train_stack(
 
 
 @torch.inference_mode()
-def apply(networks: Sequence[Network], inputs: Inputs, folded: bool) -> Outputs:
-    """A `folded` stack's networks are averaged, unless a centre has a fold of its own."""
+def apply(networks: Sequence[Network], inputs: Inputs, folded: int) -> Outputs:
+    """A seed's `folded` networks are averaged, unless a centre has a fold of its own."""
     folds, logs, vectors = inputs.graph.folds, [], []
     centres = torch.arange(inputs.graph.members.shape[0], device=inputs.device)
     steps = centres[None].split(PREDICTION_BATCH, dim=1)
     for step, batch in zip(steps, inputs.batches(steps), strict=True):
         patients, each = zip(*(_forward(network, batch) for network in networks), strict=True)
-        if folds is not None:
-            own = torch.from_numpy(folds).to(step.device)[step], step - step[0, 0]
-            each = tuple(stack[own] for stack in each)
-        elif folded:
-            each = tuple(stack.mean(dim=0, keepdim=True) for stack in each)
-        logs.append(torch.cat(each))
+        by_fold = torch.cat(each).unflatten(0, (-1, folded))
+        if folds is None:
+            logs.append(by_fold.mean(dim=1))
+        else:
+            own = torch.from_numpy(folds).to(step.device)[step[0]]
+            logs.append(by_fold[:, own, step[0] - step[0, 0]])
         vectors.append(patients[0][0].clone())
     joined = torch.cat(logs, dim=1).cpu().numpy()
     main, among = np.split(joined[..., 1:], [networks[0].classes], axis=2)

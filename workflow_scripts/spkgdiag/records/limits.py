@@ -18,6 +18,7 @@ DIAGNOSES_A_RECORD = 100
 CLASSES = 2_000
 SYMPTOMS = 200_000
 SYMPTOMS_BY_CLASSES = 10_000_000
+_ONE_EACH = "Give one consultation a record"
 TOO_DEEP = "the JSON is nested hundreds of levels deep. Give one flat object a record."
 
 
@@ -36,7 +37,12 @@ def refuse_oversized(records: pl.DataFrame, place: Callable[[int], str]) -> None
         (records["findings"].list.len(), FINDINGS_A_RECORD, "findings"),
     ):
         if (largest := sizes.arg_max()) is not None and sizes[largest] > limit:
-            _refuse(place(largest), sizes[largest], limit, unit, "Give one consultation a record")
+            _refuse(place(largest), sizes[largest], limit, unit, _ONE_EACH)
+
+
+def refuse_large_patient(characters: int, findings: int) -> None:
+    _refuse("The patient", characters, CHARACTERS, "characters", _ONE_EACH)
+    _refuse("The patient", findings, FINDINGS_A_RECORD, "findings", _ONE_EACH)
 
 
 def refuse_long_list(characters: int) -> None:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import partial
 
 import polars as pl
@@ -15,11 +14,11 @@ _DAMAGE = r"&#?\w+;|\x1b\[|[Â-ô√‚][\x80-\xbfÄŒœŠšŽžŸƒˆ˜\u2013-\
 
 
 def mended(cells: pl.Series) -> pl.Series:
-    damaged = cells.filter(cells.str.contains(_DAMAGE)).unique()
-    if damaged.is_empty():
+    if not (is_damaged := cells.str.contains(_DAMAGE)).any():
         return cells
     from ftfy import fix_text
 
+    damaged = cells.filter(is_damaged).unique()
     whole = partial(fix_text, unescape_html=True, uncurl_quotes=False, fix_character_width=False)
     return cells.replace(damaged, list(map(whole, damaged)))
 
@@ -33,14 +32,15 @@ def folded(cells: pl.Expr) -> pl.Expr:
 def fold(cells: pl.Series) -> pl.Series:
     """`folded`, working on each distinct cell once."""
     distinct = cells.drop_nulls().unique()
-    return cells.replace(distinct, fold_few(distinct))
+    spelt = pl.select(folded(pl.lit(distinct))).to_series()
+    return cells.replace(distinct, spelt)
 
 
-def fold_few(cells: Sequence[str] | pl.Series) -> pl.Series:
-    """`folded`, in one step."""
-    if len(cells := pl.Series(cells, dtype=pl.String)):
-        return cells.to_frame().select_seq(folded(pl.first())).to_series()
-    return cells
+def fold_few(cells: list[str]) -> list[str]:
+    """`folded`. Plain numbers and words, which it leaves alone, are spared its query."""
+    if re.fullmatch(r"[a-z0-9.,/-]*", "".join(cells)):
+        return cells
+    return pl.select(folded(pl.lit(pl.Series(cells)))).to_series().to_list()
 
 
 def extra_inputs(column: str, cells: pl.Series) -> pl.Series:

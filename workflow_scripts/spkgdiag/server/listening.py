@@ -50,6 +50,7 @@ def listen(source: ModelSource, host: str, port: int, workers: int) -> None:
             access_log=False,
             server_header=False,
             proxy_headers=False,
+            http="h11",  # It limits the headers' size.
             ws="none",
             timeout_graceful_shutdown=SECONDS_TO_FINISH,
         )
