@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 from tests.cohorts import MIRROR, ROOT
+from tests.server.serving import STORED, Server
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +38,15 @@ def test_train_predict_and_table1(spkgdiag):
     measured = pl.read_csv(home / "results/table1.csv").filter(source="measured")
     assert measured["setting"].to_list() == ["whole record", "asks questions"]
     assert measured["MZ-4"].min() > 0.6
+
+
+def test_serve_has_its_page_and_opens_a_released_model(spkgdiag):
+    home, run = spkgdiag
+    printed = run("predict", STORED / "format_3", "--text", "A cough and a fever", "--json")
+    with Server(home, STORED / "format_3", command=home / "env/bin/spkgdiag") as server:
+        assert server.send("/predict", {"text": "A cough and a fever"}).json == json.loads(printed)
+        for file in (ROOT / "workflow_scripts/spkgdiag/server/page").iterdir():
+            assert server.send(f"/{file.name.removesuffix('index.html')}").body == file.read_bytes()
 
 
 NOTEBOOK = """

@@ -12,6 +12,7 @@ def model_card(model: Model, about: About) -> str:
     rough = ""
     if (labelled := len(classifier.patients.labelled)) < patients:
         held = f"the findings of {patients:,} training patients and the diagnoses of {labelled:,}"
+    if classifier.guessers:
         rough = (
             f"\nOnly {labelled:,} of those had a diagnosis, and the fewer, the rougher both are."
             "\nWhat it guessed of the others is neither stored nor shown."
@@ -34,6 +35,7 @@ def model_card(model: Model, about: About) -> str:
 
     spkgdiag predict THIS_FOLDER --text "..."
     spkgdiag ask THIS_FOLDER
+    spkgdiag serve THIS_FOLDER
 
 ## Privacy
 

@@ -15,6 +15,8 @@ Tier = Literal["ontology", "symptoms", "dormant"]
 """Dormant concepts, diseases and finer grades of a symptom, count only once they are named."""
 
 _LONGEST_INFLECTED = 3
+_LONGEST_PAIR = 20
+"""In words, with room to spare. Without a bound, a long wording would take quadratic time."""
 _GRAMMAR = {"in", "of", "on", "the", "my", "to", "with", ",", "ở", "vùng"}
 
 
@@ -33,7 +35,7 @@ class Wordings:
             return self.terms[words]
         # "pain in the chest" is "pain chest".
         bare = tuple(word for word in words if word not in _GRAMMAR)
-        for cut in range(1, len(bare)):
+        for cut in range(1, min(len(bare), _LONGEST_PAIR)):
             if name := self.joined(bare[:cut], bare[cut:]):
                 return name
         return None

@@ -32,10 +32,8 @@ def decoded(body: bytearray, kind: Any) -> Any:
         return decode(body.removeprefix(BOM_UTF8), type=kind)
     except ValidationError as error:
         raise _misfit("body", error) from None
-    except DecodeError as error:
-        raise HTTPException(400, f"The body is not valid JSON ({error}).") from None
-    except UnicodeError:
-        raise HTTPException(400, "The body is not in UTF-8, as JSON must be.") from None
+    except (DecodeError, UnicodeError) as error:
+        raise HTTPException(400, f"The body is not valid JSON in UTF-8 ({error}).") from None
 
 
 def options_of(request: Request, kind: Any) -> Any:
@@ -46,7 +44,10 @@ def options_of(request: Request, kind: Any) -> Any:
 
 
 def _misfit(part: str, error: ValidationError) -> HTTPException:
-    return HTTPException(422, f"The {part} does not fit /openapi.json: {str(error)[:300]}.")
+    fault = str(error).replace(" - at ", " at ")[:300]
+    if fault.startswith("Invalid enum"):
+        fault += "; a status is present, absent or uncertain, and an answer is yes, no or skip"
+    return HTTPException(422, f"The {part} does not fit /openapi.json: {fault}.")
 
 
 def _refuse_large(size: int) -> None:

@@ -37,15 +37,15 @@ class OfflineExtractor:
 
     def follow(self, passages: Sequence[Passage]) -> Dialogue:
         """A second time if the patient turns out to be someone whom the speaker cares for."""
-        heard = self._follow(passages)
+        heard = self.follow_once(passages)
         complaints = heard.context.complaints
         if heard.context.patient == "me" and complaints["child"] > complaints["me"]:
-            return self._follow(passages, patient="child")
+            return self.follow_once(passages, patient="child")
         if heard.opens_with_relative and (relative := cared_for(passages, self.scanner)):
-            return self._follow(passages, relative)
+            return self.follow_once(passages, relative)
         return heard
 
-    def _follow(
+    def follow_once(
         self, passages: Sequence[Passage], relative: Words = (), patient: str | None = None
     ) -> Dialogue:
         dialogue = Dialogue(self.lexicon, self.scanner, relative, patient)

@@ -62,7 +62,7 @@ function conformalSet({ conformal_set: set, coverage }) {
   const share = `${Math.round(100 * coverage)}%`;
   const chips = set.map((disease) => element("span", { className: "chip" }, named(disease)));
   const rest = chips.splice(SHOWN_IN_SET);
-  const meaning = `Such a set holds the main diagnosis for ${share} of patients like those in training.`;
+  const meaning = `Such sets hold the main diagnosis of ${share} of patients like those in training.`;
   return [
     element("p", {}, element("strong", {}, `${share} set`), ...chips),
     rest.length && element("details", {}, element("summary", {}, `and ${rest.length} more`), ...rest),

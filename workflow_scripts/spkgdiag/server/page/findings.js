@@ -25,8 +25,8 @@ function row(symptom, patient, set) {
   const [status, found] = [patient.status(symptom), patient.found.get(symptom)];
   const name = element("span", { className: "name" }, named(symptom));
   if (found && !found.read_as) {
-    const hint = found.did_you_mean ? ` Did you mean ${found.did_you_mean}?` : "";
-    name.append(element("small", {}, `The model does not know it.${hint}`));
+    const hint = found.did_you_mean ? ` Did you mean “${found.did_you_mean}”?` : "";
+    name.append(element("small", {}, `The model does not know it, and leaves it out.${hint}`));
   }
   const [word, next] = status ? ["Remove", null] : ["Restore", found.status];
   const toggle = element(
