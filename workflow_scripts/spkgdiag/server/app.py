@@ -1,5 +1,6 @@
 """The routes: the page's files, and the API."""
 
+from asyncio import CancelledError
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -59,6 +60,8 @@ def application(pool: Pool, access: Access, lifespan: Lifespan[Starlette]) -> St
                 return await handler(request)
             except HTTPException as error:
                 return _response(refusal(error.status_code, error.detail))
+            except CancelledError:
+                return _response(refusal(503, "The server is stopping, so send this again later."))
             except Exception as error:
                 return _response(unexpected(error))
 
