@@ -74,8 +74,13 @@ def one_client(port: int, model: Model, patients: list[dict[str, Any]]) -> Rows:
     served = median(milliseconds(post, "/predict", patient) for patient in patients)
     yield "/predict, one client: median ms", served
     direct = median(milliseconds(model.predict, **patient) for patient in patients)
-    yield "  as a multiple of the call in Python", served / direct
+    yield "Its multiple of the call in Python", served / direct
     post = Client(port).post
+    sentence = {"text": "I have a cough and a fever but no headache"}
+    yield (
+        "/predict, one sentence: median ms",
+        median(milliseconds(post, "/predict", sentence) for _ in patients),
+    )
     yield "/ask: median ms", median(milliseconds(post, "/ask", patient) for patient in patients)
 
 
@@ -97,9 +102,9 @@ def many_clients(
         time.sleep(seconds / 6)
         early, are_right = megabytes(server), [right for own in running for right in own]
     yield f"{CLIENTS} clients: requests a second", len(are_right) / seconds
-    yield "  wrong answers", are_right.count(False)
-    yield f"  MB after {seconds / 6:.0f} s", early
-    yield f"  MB after {seconds} s", megabytes(server)
+    yield "Wrong answers", are_right.count(False)
+    yield f"MB after {seconds / 6:.0f} s", early
+    yield f"MB after {seconds} s", megabytes(server)
 
 
 def beside_a_batch(port: int, patients: list[dict[str, Any]]) -> Rows:
@@ -109,9 +114,9 @@ def beside_a_batch(port: int, patients: list[dict[str, Any]]) -> Rows:
         meanwhile = takewhile(lambda _: not large.done(), cycle(patients))
         times = [milliseconds(post, "/predict", patient) for patient in meanwhile]
     yield f"A batch of {BATCH:,}: patients a second", 1000 * BATCH / large.result()
-    yield "  one patient meanwhile: median ms", median(times)
-    yield "  99th percentile", quantiles(times, n=100)[-1]
-    yield "  slowest", max(times)
+    yield "One patient meanwhile: median ms", median(times)
+    yield "Its 99th percentile", quantiles(times, n=100)[-1]
+    yield "Its slowest", max(times)
 
 
 def main() -> None:

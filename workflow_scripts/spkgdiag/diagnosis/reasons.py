@@ -49,9 +49,8 @@ def _less(
     """The `copied` rows of the counts, where each of the `losers` gives up a row, its part."""
     signs = np.repeat(np.array([1, -1], np.float32), [len(copied), len(parts)])
     cells = np.append(np.arange(len(copied)), losers), np.append(copied, parts)
-    terms = (
-        sp.csr_array((signs, np.array(cells, np.int32)), (len(copied), counts.shape[0])) @ counts
-    )
+    sums = sp.csr_array((signs, np.array(cells, np.int32)), (len(copied), counts.shape[0]))
+    terms = sums @ counts
     terms.data.clip(min=0, out=terms.data)
     terms.eliminate_zeros()
     return terms
@@ -91,9 +90,7 @@ def _pairs(records: pl.DataFrame) -> tuple[list[str], Integers]:
 
 def _with_parts(records: pl.DataFrame, quotes: list[str], pairs: list[str]) -> pl.DataFrame:
     """The records' texts and extra inputs, then a row for each quote and for each pair."""
-    texts = pl.Series(
-        "text", [*records["text"].to_list(), *quotes, *[None] * len(pairs)], pl.String
-    )
+    texts = [*records["text"].to_list(), *quotes, *[None] * len(pairs)]
     extras = records["extras"].clone().append(pl.Series([None] * len(quotes), dtype=NAMES))
     extras.append(pl.Series(pairs, dtype=pl.String).reshape((-1, 1)).cast(NAMES))
-    return pl.DataFrame([texts, extras])
+    return pl.DataFrame([pl.Series("text", texts, pl.String), extras])

@@ -45,10 +45,8 @@ class Scorer:
     def score(self, records: pl.DataFrame, reasons: bool) -> Scored:
         classifier, listed = self.classifier, records["text"].is_null().to_numpy()
         removals = Removals.of(records, classifier.tokens) if reasons else None
-        every, own = (
-            removals.records if removals else classifier.tokens.encode(records),
-            slice(len(records)),
-        )
+        every = removals.records if removals else classifier.tokens.encode(records)
+        own = slice(len(records))
         encoded = every[own] if removals else every
         if classifier.heeds_networks or classifier.guessers:
             found = classifier.features.neighbours(every)

@@ -26,10 +26,8 @@ class Access:
     @classmethod
     def at(cls, address: str, name: str) -> "Access":
         """`name` is how the user wrote the `address`, as it stands in a URL."""
-        token, is_loopback = (
-            os.environ.get(TOKEN_VARIABLE, "").strip(),
-            ip_address(address).is_loopback,
-        )
+        token = os.environ.get(TOKEN_VARIABLE, "").strip()
+        is_loopback = ip_address(address).is_loopback
         if (token or not is_loopback) and not re.fullmatch(f"[!-~]{{{SHORTEST_TOKEN},}}", token):
             why = "The token is too weak" if token else f"Other machines can reach {name}"
             raise InputError(
@@ -46,13 +44,13 @@ class Access:
         is_visit = is_public and headers.get("sec-fetch-dest") == "document"
         if _is_from_another_site(request) and not is_visit:
             return refusal(403, "Another site's page may not use this server.")
-        scheme, _, given = headers.get("authorization", "").partition(" ")
-        has_token = scheme.lower() == "bearer" and compare_digest(
-            given.encode(), self.token.encode()
-        )
-        if self.token and not (is_public or has_token):
+        if self.token and not (is_public or self._is_token(headers.get("authorization", ""))):
             return refusal(401, "Send the server's token in the header 'Authorization: Bearer'.")
         return None
+
+    def _is_token(self, authorization: str) -> bool:
+        scheme, _, given = authorization.partition(" ")
+        return scheme.lower() == "bearer" and compare_digest(given.encode(), self.token.encode())
 
 
 def _is_from_another_site(request: Request) -> bool:

@@ -17,7 +17,7 @@ from spkgdiag.common.terminal import show_error
 from spkgdiag.server import limits
 from spkgdiag.server.access import Access
 from spkgdiag.server.endpoints import ENDPOINTS, Endpoint
-from spkgdiag.server.messages import Health
+from spkgdiag.server.messages import Health, NoOptions
 from spkgdiag.server.openapi import openapi
 from spkgdiag.server.outcomes import Outcome, refusal, unexpected
 from spkgdiag.server.pool import Pool
@@ -83,12 +83,10 @@ def application(pool: Pool, access: Access, lifespan: Lifespan[Starlette]) -> St
 async def _by_a_worker(pool: Pool, endpoint: Endpoint, request: Request) -> Response:
     options, body = options_of(request, endpoint.options), await body_of(request)
     given, is_large = decoded(body, endpoint.takes), len(body) > limits.SMALL_BYTES
-    job, arguments = endpoint.name, [given, options] if endpoint.name == "predict" else [given]
+    job, arguments = endpoint.name, [given] if endpoint.options is NoOptions else [given, options]
     if isinstance(given, list):
         if len(given) > limits.PATIENTS:
-            raise HTTPException(
-                413, f"A batch may have {limits.PATIENTS:,} patients, so divide it."
-            )
+            raise HTTPException(413, f"A list may have {limits.PATIENTS:,} patients, so send less.")
         job, is_large = "predict_batch", is_large or len(given) > limits.SMALL_PATIENTS
     return _response(await pool.run(job, *arguments, is_large=is_large))
 

@@ -39,7 +39,7 @@ class Jobs:
         return next(self._model.predict_patients([patient], options.reasons, options.top))
 
     def predict_batch(self, patients: list[Patient], options: PredictOptions) -> list[Raw]:
-        """As in a file, a patient without an id has their number, and an empty one is declined."""
+        """As in a file, a patient without an id has their number, and an empty one is no error."""
         diseases = len(self._model.classifier.patients.diseases)
         if len(patients) * min(options.top or diseases, diseases) > limits.DIAGNOSES:
             raise InputError(
