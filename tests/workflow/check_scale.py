@@ -1,3 +1,5 @@
+"""Shards, profiles and large datasets. CI names this file."""
+
 import re
 
 import polars as pl

@@ -1,4 +1,4 @@
-"""The page `docs/extending.md`, run as it is written."""
+"""The page `docs/extending.md`, run as it is written. CI names this file."""
 
 import json
 import re
