@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import spkgdiag
 from spkgdiag.common.errors import InputError
 from spkgdiag.diagnosis.patient import Patient
+from spkgdiag.nn.ensemble import FEW_CENTRES
 from tests.diagnosis.clinic import as_dict
 
 pytestmark = pytest.mark.xdist_group("diagnosis")
@@ -119,3 +120,11 @@ def test_an_interview_resumes_from_its_answers_alone(model, words):
 def test_an_answer_to_no_open_question_is_refused(model, answers, message):
     with pytest.raises(InputError, match=message):
         model.ask(symptoms="nausea", answers=answers)
+
+
+@pytest.mark.parametrize("few", [1, 30])
+def test_the_seeds_side_by_side_say_what_they_say_apart(model, records, few):
+    many = records[: FEW_CENTRES + 1]
+    assert model.probabilities(many[:few]) == pytest.approx(
+        model.probabilities(many)[:few], abs=1e-6
+    )

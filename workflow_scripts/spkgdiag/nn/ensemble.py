@@ -13,6 +13,9 @@ from spkgdiag.nn.recipes import Recipe
 if TYPE_CHECKING:
     from spkgdiag.nn.network import Network
 
+FEW_CENTRES = 64
+"""For these, one pass over all seeds saves overhead. For more, it overflows the caches."""
+
 
 class Outputs(NamedTuple):
     logs: Floats
@@ -33,8 +36,10 @@ class Ensemble:
     classes: int
     layer: Layer | None = None
     """In place of the paper's."""
-    _networks: dict[str, list["Network"]] = field(default_factory=dict, init=False, compare=False)
-    """By device, once they have been needed there."""
+    _networks: dict[tuple[str, bool], list["Network"]] = field(
+        default_factory=dict, init=False, compare=False
+    )
+    """By device and by whether the stacks are joined, once they have been needed so."""
 
     @classmethod
     def train(
@@ -60,14 +65,14 @@ class Ensemble:
         from spkgdiag.nn.fitting import apply, inputs_for, restore, side_by_side
 
         inputs = inputs_for(graph, self.recipe, self.layer, device)
-        if device not in self._networks:
-            stacks = [side_by_side(self.stacks)] if self._can_join else self.stacks
-            self._networks[device] = [
+        joined = graph.members.shape[0] <= FEW_CENTRES and self._can_join
+        if (device, joined) not in self._networks:
+            stacks = [side_by_side(self.stacks)] if joined else self.stacks
+            self._networks[device, joined] = [
                 restore(stack, inputs, self.recipe, self.classes) for stack in stacks
             ]
-        return apply(self._networks[device], inputs, self.recipe.folds)
+        return apply(self._networks[device, joined], inputs, self.recipe.folds)
 
     @property
     def _can_join(self) -> bool:
-        """One pass over all seeds spares a lone patient most of torch's overhead."""
-        return self.recipe.layers == 1 and not self.layer
+        return len(self.stacks) > 1 and self.recipe.layers == 1 and not self.layer
