@@ -8,6 +8,7 @@ import scipy.sparse as sp
 
 from spkgdiag.common.arrays import Integers
 from spkgdiag.features.encoded import EncodedRecords
+from spkgdiag.features.terms import numbered_items
 from spkgdiag.features.tokens import TokenSpace
 from spkgdiag.graph.subgraphs import NOBODY
 from spkgdiag.records.marks import FIRST, SECOND, known_findings, owners
@@ -29,18 +30,19 @@ class Removals:
     def of(cls, records: pl.DataFrame, tokens: TokenSpace) -> "Removals":
         """A finding's own words go with it."""
         marks, size = tokens.mark(records), len(records)
-        (quotes, cells), (pairs, holders) = _quotes(records, marks, tokens), _pairs(records)
+        quotes, cells = _quotes(records, marks, tokens)
+        pairs, holders, numbers = numbered_items(records["extras"])
         # Records and their parts are counted together, since a pass costs much however short.
         counts, first_pair = tokens.count(_with_parts(records, quotes, pairs)), size + len(quotes)
-        known = np.flatnonzero(np.diff(counts.indptr[first_pair:]))
+        known = np.flatnonzero(np.diff(counts.indptr[first_pair:])[numbers])
         origins = np.append(owners(marks), holders[known])
         copied = np.append(np.arange(size), origins)
         losers = size + np.append(cells, marks.nnz + np.arange(len(known)))
-        parts = np.append(np.arange(size, first_pair), first_pair + known)
+        parts = np.append(np.arange(size, first_pair), first_pair + numbers[known])
         terms = _less(counts, copied, losers, parts)
         every = EncodedRecords(marks[copied], terms, np.full(len(copied), NOBODY))
         _remove_findings(every.marks, marks)
-        return cls(every, origins, [pairs[number] for number in known.tolist()])
+        return cls(every, origins, [pairs[number] for number in numbers[known].tolist()])
 
 
 def _less(
@@ -80,12 +82,6 @@ def _quotes(
     words = zip(stated["quote"].to_list(), stated["symptom"].to_list(), strict=True)
     cells = np.searchsorted(owners(marks) * width + marks.indices, places)
     return [quote or symptom for quote, symptom in words], cells
-
-
-def _pairs(records: pl.DataFrame) -> tuple[list[str], Integers]:
-    """Each use of a "column=value", and its record."""
-    lists = [own or [] for own in records["extras"].to_list()]
-    return [pair for own in lists for pair in own], np.repeat(range(len(lists)), [*map(len, lists)])
 
 
 def _with_parts(records: pl.DataFrame, quotes: list[str], pairs: list[str]) -> pl.DataFrame:

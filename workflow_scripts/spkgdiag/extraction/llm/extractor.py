@@ -58,7 +58,8 @@ class LLMExtractor:
     ) -> None:
         check_askable(settings)
         self.settings = settings if may_store else replace(settings, batch=False)
-        self.may_send, kind = may_send, ReplyCache if may_store else ReadOnlyCache
+        self.may_send = may_send
+        kind = ReplyCache if may_store else ReadOnlyCache
         self.cache = kind(cache_dir, request_body("", settings), must_cache)
 
     def estimate(self, texts: Sequence[str]) -> Estimate:
